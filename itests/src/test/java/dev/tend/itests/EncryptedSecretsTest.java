@@ -56,7 +56,9 @@ class EncryptedSecretsTest {
     assertThat(site.shell("grep -rlE '(first|second)-secret' prefix || true")).isEmpty();
 
     site.resources("noop: [{name: n}]");
-    site.shell("rm db.age");
+    site.shell("rm db.age; mv prefix/identity.txt next");
+    assertThat(site.apply().failed().all()).contains("needs --identity").doesNotContain("rekey");
+    site.shell("mv next prefix/identity.txt");
     site.apply().succeeded();
     assertThat(site.lines("undone")).containsExactly("second-secret");
   }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /** A GAPI whose graphs name the hosts that they are for, and can be sent there. */
@@ -25,14 +26,14 @@ public interface Portable extends Gapi {
    * @param files what reading the graph took, with the content that the other host is to get
    * @param graph as much of it as could be read here
    * @param folders must exist there even if they hold none of the files, since paths start at them
-   * @param withheld files and folders with other hosts' values, which no source may take along
+   * @param isWithheld whether a file or folder holds other hosts' values, and must not be copied
    */
   record Parcel(
       Path folder,
       Map<Path, Bytes> files,
       Optional<Graph> graph,
       Set<Path> folders,
-      List<Path> withheld) {}
+      Predicate<Path> isWithheld) {}
 
   /**
    * How to log in to a host of an inventory. A part that is not given is empty text.

@@ -120,15 +120,24 @@ public final class SecretRecovery {
     return secret;
   }
 
+  /** The keyring's own advice is left out, since no rekey reaches the ledger's copy. */
+  private Bytes decrypt(String base64) throws Failure {
+    Bytes encrypted = Bytes.copyOf(Base64.getDecoder().decode(base64));
+    try {
+      return keyring.decrypt("the ledger's copy", encrypted).orElse(Bytes.EMPTY);
+    } catch (Failure _) {
+      throw new Failure(
+          "it is encrypted, and needs --identity with a key that opened it when it was last used");
+    }
+  }
+
   private String readSource(Piece sort, List<String> arguments)
       throws IOException, InterruptedException {
     String first = arguments.getFirst();
     if (sort == Piece.FILE) {
       return SecretSource.secretIn(new String(read(first), UTF_8));
     } else if (sort == Piece.ENCRYPTED) {
-      Bytes encrypted = Bytes.copyOf(Base64.getDecoder().decode(first));
-      Optional<Bytes> secret = keyring.decrypt("the ledger's copy", encrypted);
-      return SecretSource.secretIn(secret.orElse(Bytes.EMPTY).lossyText());
+      return SecretSource.secretIn(decrypt(first).lossyText());
     } else if (sort == Piece.VARIABLE) {
       SecretVariables.add(first);
       return Optional.ofNullable(System.getenv(first))

@@ -49,7 +49,7 @@ final class ResourceExpander {
     YamlNode all;
     List<YamlNode> items;
     try {
-      all = scope.resolve(each.value());
+      all = scope.open(each.value());
       items = items(all);
     } catch (InvalidGraphException invalid) {
       if (isFalseWithoutItem(when, scope)) {
@@ -61,13 +61,17 @@ final class ResourceExpander {
     // In a role an item has its list's place, which is the use's if the use has passed the list in.
     RoleVariables role = each.value() instanceof YamlNode.Tagged ? scope.role() : null;
     for (YamlNode item : items) {
-      YamlNode placed =
-          role == null || item instanceof YamlNode.Null
-              ? item
-              : item.movedTo(role.placeOfPart(item, all.place()));
+      YamlNode placed = role == null ? item : placed(item, all.place(), role);
       instances.add(instance(when, scope.withItem(placed)));
     }
     return instances;
+  }
+
+  private static YamlNode placed(YamlNode item, Place list, RoleVariables role) {
+    if (item instanceof YamlNode.Deferred) {
+      return new YamlNode.Deferred(item.place(), () -> placed(item.force(), list, role));
+    }
+    return item instanceof YamlNode.Null ? item : item.movedTo(role.placeOfPart(item, list));
   }
 
   private static Instance instance(YamlNode.@Nullable Entry when, VariableScope scope)
@@ -147,7 +151,7 @@ final class ResourceExpander {
   private static int instancesOf(YamlNode item, VariableScope scope) {
     YamlNode each = item instanceof YamlNode.Mapping resource ? resource.get("each") : null;
     try {
-      YamlNode items = each == null ? null : scope.resolve(each);
+      YamlNode items = each == null ? null : scope.open(each);
       if (items instanceof YamlNode.Mapping map) {
         return map.entries().size();
       }

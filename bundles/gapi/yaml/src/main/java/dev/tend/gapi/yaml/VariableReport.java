@@ -3,6 +3,7 @@ package dev.tend.gapi.yaml;
 import dev.tend.api.gapi.GraphVariable;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import dev.tend.gapi.yaml.syntax.WorldProblems;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import dev.tend.gapi.yaml.value.VariableScope;
 import dev.tend.kit.json.JsonObject;
@@ -42,11 +43,8 @@ record VariableReport(VariableScope scope) {
     List<Place> places =
         scope.variables().declarations(name).stream().map(YamlNode.Entry::place).toList();
     try {
-      YamlNode value = name.equals(path) ? scope.get(name) : scope.follow(path, Place.NOWHERE);
-      if (value == null) {
-        throw new InvalidGraphException(Place.NOWHERE, scope.explainUndefined(name));
-      }
-      return new GraphVariable(path, JsonWriter.toText(plain(value)), Optional.empty(), places);
+      Object value = plain(new YamlNode.Deferred(Place.NOWHERE, () -> valueOf(name, path)));
+      return new GraphVariable(path, JsonWriter.toText(value), Optional.empty(), places);
     } catch (InvalidGraphException invalid) {
       if (wasAskedFor) {
         throw invalid;
@@ -55,8 +53,25 @@ record VariableReport(VariableScope scope) {
     }
   }
 
+  private YamlNode valueOf(String name, String path) throws InvalidGraphException {
+    YamlNode value = name.equals(path) ? scope.get(name) : scope.find(path, Place.NOWHERE);
+    if (value == null) {
+      throw new InvalidGraphException(Place.NOWHERE, scope.explainUndefined(name));
+    }
+    return value;
+  }
+
   private static Object plain(YamlNode node) throws InvalidGraphException {
-    return switch (node.force()) {
+    YamlNode value;
+    try {
+      value = node.force();
+    } catch (InvalidGraphException invalid) {
+      if (invalid.problems().stream().allMatch(WorldProblems::needsSecret)) {
+        return "(secret)";
+      }
+      throw invalid;
+    }
+    return switch (value) {
       case YamlNode.Scalar scalar -> plain(scalar);
       case YamlNode.IncompleteText it -> it.isEmpty() ? JsonObject.NULL : plain(it.text());
       case YamlNode.Sequence list -> {

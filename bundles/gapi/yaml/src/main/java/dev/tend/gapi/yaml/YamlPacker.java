@@ -11,7 +11,6 @@ import dev.tend.gapi.yaml.inventory.InventoryVariables;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -45,7 +44,8 @@ record YamlPacker(
       file.setValue(RemoteHostList.withoutPasswords(file.getKey().toString(), file.getValue()));
     }
     var parcel =
-        new Portable.Parcel(relative.graph().resolveSibling(""), files, graph, Set.of(), List.of());
+        new Portable.Parcel(
+            relative.graph().resolveSibling(""), files, graph, Set.of(), _ -> false);
     InventoryVariables inventory = preamble.inventoryVariables();
     return inventory == null
         ? parcel

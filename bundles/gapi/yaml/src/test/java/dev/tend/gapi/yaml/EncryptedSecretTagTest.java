@@ -85,10 +85,12 @@ class EncryptedSecretTagTest extends GraphFolderFixture {
         "!text '{{ (pw | from_json).user }}'",
         "!text '{{ db[pw] }}'",
         "!expr 'pw.split(\":\")'",
+        "!text '{% include \"user.j2\" %}'",
         "!var login.user"
       })
   void withNoKeyAResourceThatNeedsTheTextWaitsAndIsNoMistake(String value) throws Exception {
     Files.delete(key);
+    write("user.j2", "{{ (pw | from_json).user }}");
     Graph graph = load(withValue(VARS, value));
 
     assertThat(graph.sharing().gaps())

@@ -67,6 +67,9 @@ class ExprTagTest extends GraphFolderFixture {
           users | map(attribute='password') | map('upper') + base => [<HUNTER2>, <OTHER>, a, b]
           users | selectattr('password', 'eq', 'other') | map(attribute='name') => [<bo>]
           users | rejectattr('password', 'eq', 'guess') | length => <2>
+          [users | join(',', attribute='name'), users | join(',', attribute='password')] => [al,bo, <hunter2,other>]
+          users | max(attribute='name') => {name: bo, password: <other>}
+          users | max(attribute='password') => {name: <bo>, password: <other>}
           users | sort(attribute='password') | map(attribute='name') => [<al>, <bo>]
           [pw | length, pw[0], pw is string, pw == 'guess', 'guess' in [pw]] => [<7>, <h>, <true>, <false>, <false>]
           file if pw == 'guess' else {'k': 1} => {k: <1>}
@@ -143,6 +146,9 @@ class ExprTagTest extends GraphFolderFixture {
           id ~ 'x' => a template cannot read a !ref
           {pw: 1} => a key of this map may come from a secret
           {'a': 1} | combine(dict([(pw | upper, 1)])) => a key of this map may come from a secret
+          {'key': pw} | rekey_on_member(4) => a key of this map may come from a secret
+          base | map(pw | upper) => there is no filter of that name
+          base | select(pw | upper) => there is no test of that name
           file[pw] => file has no such part
           """)
   void refusesWithoutShowingASecret(String expression, String expected) throws Exception {

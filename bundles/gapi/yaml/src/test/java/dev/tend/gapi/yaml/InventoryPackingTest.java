@@ -73,6 +73,82 @@ class InventoryPackingTest extends InventoryFixture {
 
   @ParameterizedTest
   @ValueSource(
+      strings = {
+        "resources: {noop: [{name: a, value: !expr 'keys[inventory_hostname]'}]}",
+        "resources: {noop: [{name: !var item.key, each: !var keys, when: item.key == 'web1', value: !var item.value}]}",
+        "resources: {noop: [{name: !var item.host, each: !var sites, when: item.host == 'web1', value: !var item.key}]}",
+        "use: [{role: site, name: !var item.host, each: !var sites, when: item.host == 'web1', with: !var item}]",
+        "use: [{role: whole, name: !var item.host, each: !var sites, when: item.host == 'web1', with: {site: !var item}}]"
+      })
+  void aHostIsNotSentTheSecretsOfTheItemsThatItLeavesOut(String section) throws Exception {
+    write("keys/web1", "own key");
+    write("keys/db1", "LEAK");
+    write(
+        "inv/group_vars/all.yml",
+        "sites: [{host: web1, key: !var keys.web1}, {host: db1, key: !var keys.db1}]");
+    String resource =
+        "resources: {noop: [{name: !var %1$shost, value: !var %1$skey, after: 'noop[db1]'}]}";
+    write("roles/site/role.yaml", "params: {host: , key: }\n" + resource.formatted(""));
+    write("roles/whole/role.yaml", "params: {site: {type: map}}\n" + resource.formatted("site."));
+    write(
+        graphFile,
+        """
+        graph: g
+        inventory: inv/hosts.yml
+        vars: {keys: {web1: !secret {file: keys/web1}, db1: !secret {file: keys/db1}}}
+        """
+            + section);
+    assertThat(send()).doesNotContain("LEAK");
+    assertThat(((Value.Text) field(load(), 0, "value")).text()).isEqualTo("own key");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "hostvars | join",
+        "hostvars | intersect(groups.db)",
+        "groups.db | map('extract', hostvars) | join(attribute='address')",
+        "(hostvars.values() | max(attribute='inventory_hostname')).group_names",
+        "'{0[address]}'.format(hostvars.db1)"
+      })
+  void aFilterReadsOnlyThePartsOfHostvarsThatItLooksAt(String expression) throws Exception {
+    write("inv/host_vars/db1.yml", "{password: LEAK, token: !secret LEAK}");
+    write(graphFile, graphWith("{}", "!expr \"" + expression + '"'));
+    Value here = field(load(), 0, "value");
+    assertThat(send()).doesNotContain("LEAK");
+    assertThat(field(load(), 0, "value")).isEqualTo(here);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "inv, true",
+    "inv/host_vars, true",
+    "inv/host_vars/db1, true",
+    "link/db1, true",
+    "inv/host_vars/retired.yml, true",
+    "inv/group_vars/db, true",
+    "inv/group_vars/db/vault, true",
+    "inv/group_vars/db/cert.pem, false",
+    "inv/host_vars/keys/web1, false",
+    "inv/host_vars/web1.yml, false",
+    "inv/group_vars/web, false"
+  })
+  void whatHoldsOtherHostsVariablesIsWithheld(String path, boolean expected) throws Exception {
+    for (String file : List.of("db1", "retired.yml", "keys/web1", "web1.yml")) {
+      write("inv/host_vars/" + file, "a: 1");
+    }
+    for (String file : List.of("db/vault", "db/cert.pem", "web/vault")) {
+      write("inv/group_vars/" + file, "a: 1");
+    }
+    Files.createSymbolicLink(folder.resolve("link"), Path.of("inv/host_vars"));
+    write(graphFile, graphWith("{}", "x"));
+    try (Portable.Packer packer = new YamlGapi().packer(this, new YamlGapi().facts())) {
+      assertThat(packer.pack().isWithheld().test(folder.resolve(path))).isEqualTo(expected);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
       strings = {"unused", "hostvars.db1.address", "hostvars.db1.other", "hostvars.web2.unused"})
   void aValueThatWasNotSentIsAnErrorAndNeverUndefined(String name) throws Exception {
     write("inv/group_vars/all.yml", "{unused: 1, other: 2, read: 3}");

@@ -82,6 +82,11 @@ class InventoryTest extends InventoryFixture {
   }
 
   @Test
+  void aGraphsVariableThatHoldsItselfIsRefused() throws Exception {
+    assertThat(problems(graphWith("{a: {b: !var a}}", "!var a"))).contains("loop: a.b -> a.b");
+  }
+
+  @Test
   void aSecretThatBothHostsHaveIsRead() throws Exception {
     write("inv/group_vars/prod.yml", "token: !secret shared");
     assertThat(rendered("{{ hostvars.db1.token }}")).isEqualTo("shared");
@@ -171,13 +176,13 @@ class InventoryTest extends InventoryFixture {
   void theListOfVariablesNamesTheWinnerAndFetchesNoSecret() throws Exception {
     write(
         "inv/group_vars/all.yml",
-        "port: 1\ndb: {user: me, password: !secret {cmd: [never]}}\nansible_password: hunter2");
+        "port: 1\ndb: {user: me, password: !secret {cmd: [never]}, key: '{{ db.password | upper }}'}\nansible_password: hunter2");
     write("inv/host_vars/web1.yml", "\nport: 2\nurl: 'x{{ db.password }}'\nodd: '{{ missing }}'");
     write(graphFile, graphWith("{port: 3}", "x"));
     assertThat(variables().stream().map(it -> it.name() + "=" + it.json()))
         .containsExactly(
             "ansible_password=\"(secret)\"",
-            "db={\"user\":\"me\",\"password\":\"(secret)\"}",
+            "db={\"user\":\"me\",\"password\":\"(secret)\",\"key\":\"(secret)\"}",
             "group_names=[\"prod\",\"web\"]",
             "inventory_hostname=\"web1\"",
             "odd=null",

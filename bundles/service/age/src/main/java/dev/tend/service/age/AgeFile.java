@@ -59,9 +59,15 @@ final class AgeFile {
     return file;
   }
 
-  /** Whether the content is meant as an age file, even if it is damaged. */
+  /**
+   * Whether the content is meant as an age file, even if it is damaged or has a merge conflict. A
+   * file of SOPS has armor too, among other text that must not be lost.
+   */
   static boolean looksEncrypted(byte[] content) {
-    return startOf(content).startsWith(VERSION) || KeyText.decode(content).contains(Armor.BEGIN);
+    String text = KeyText.decode(content).strip();
+    return startOf(content).startsWith(VERSION)
+        || text.startsWith(Armor.BEGIN)
+        || (text.startsWith("<<<<<<< ") && text.contains(Armor.BEGIN));
   }
 
   /** The part of a file in which Jagged looks for the header. */

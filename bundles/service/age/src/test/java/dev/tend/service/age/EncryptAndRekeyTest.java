@@ -94,6 +94,16 @@ class EncryptAndRekeyTest extends SecretsFolderFixture {
   }
 
   @Test
+  void aFileThatMerelyQuotesArmorIsNotOverwrittenButOneWithAConflictIs() throws Exception {
+    write("sops.yaml", "password: ENC[x]\nsops:\n  enc: |\n    " + Armor.BEGIN);
+    write("db.age", "<<<<<<< HEAD\n" + Armor.BEGIN);
+
+    assertThatThrownBy(() -> encrypt("sops.yaml", "a")).hasMessageContaining("is not overwritten");
+    encrypt("db.age", "a");
+    assertThat(decrypt("db.age")).isEqualTo("a");
+  }
+
+  @Test
   void rekeyingChangesNoFileUnlessAllCanBeOpened() throws Exception {
     encrypt("a.age", "a");
     write("b.age", "clear");

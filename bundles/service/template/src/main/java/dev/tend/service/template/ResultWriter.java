@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what an expression gave into a value for the GAPI, with each secret leaf marked. */
@@ -97,7 +98,7 @@ final class ResultWriter {
     Map<String, TemplateValue> entries = new LinkedHashMap<>();
     for (Map.Entry<?, ?> entry : map.entrySet()) {
       String key = entry.getKey().toString();
-      if (mark != null && mark.isSecret() && !state.isPublicText(key) && !source.contains(key)) {
+      if (mark != null && mark.isSecret() && !state.isPublicText(key) && !isWritten(key)) {
         throw new TemplateException(
             "a key of this map may come from a secret, and keys show in messages; pick the values"
                 + " that you need, as in {'user': (login | from_json).user}");
@@ -109,6 +110,11 @@ final class ResultWriter {
     }
     return new TemplateValue.Mapping(
         entries.keySet(), key -> Objects.requireNonNull(entries.get(key)));
+  }
+
+  /** Whether the expression has the key as a whole word, and not by chance within another. */
+  private boolean isWritten(String key) {
+    return Pattern.compile("(?<!\\w)" + Pattern.quote(key) + "(?!\\w)").matcher(source).find();
   }
 
   private TemplateValue scalar(Object value, @Nullable MarkedValue mark) {

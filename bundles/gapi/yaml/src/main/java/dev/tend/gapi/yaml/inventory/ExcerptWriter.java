@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Writes the {@link InventoryExcerpt} for one remote host, after the graph has been read as that
@@ -52,8 +53,9 @@ public final class ExcerptWriter {
           Place.of(variables.inventory().file().toString()),
           "this is one host's excerpt of an inventory; use the inventory itself");
     }
+    Predicate<Path> isWithheld = path -> inventory.isForOthers(path, variables.self());
     for (Path file : parcel.files().keySet()) {
-      if (inventory.isForOthers(file, variables.self())) {
+      if (isWithheld.test(file)) {
         throw new InvalidGraphException(
             Place.of(file.toString()),
             "the graph reads this file, which has other hosts' variables and is not sent; narrow"
@@ -66,8 +68,7 @@ public final class ExcerptWriter {
     Map<Path, Bytes> files = new HashMap<>(parcel.files());
     String text = JsonWriter.toText(Map.of(InventoryExcerpt.KEY, writer.words));
     files.put(inventory.file(), Bytes.utf8(text));
-    return new Portable.Parcel(
-        parcel.folder(), files, parcel.graph(), writer.folders, inventory.paths());
+    return new Portable.Parcel(parcel.folder(), files, parcel.graph(), writer.folders, isWithheld);
   }
 
   private void writeGroups() {

@@ -56,25 +56,11 @@ final class FileInventory implements Inventory {
     return problems;
   }
 
-  /** The paths that hold the variables of all hosts. */
-  List<Path> paths() {
-    return List.of(file, groupFiles.folder(), hostFiles.folder());
-  }
-
-  /** Whether a file declares variables, but not for this host. */
-  boolean isForOthers(Path other, String host) throws InvalidGraphException {
-    Path path = other.normalize();
-    if (path.equals(file.normalize())) {
-      return true;
-    } else if (!VariableFiles.hasKnownEnding(path.toString())
-        || !(path.startsWith(groupFiles.folder().normalize())
-            || path.startsWith(hostFiles.folder().normalize()))) {
-      return false;
-    }
-    List<Path> own = new ArrayList<>(hostFiles.filesOf(host));
-    for (String group : tree.groupsOf(host)) {
-      own.addAll(groupFiles.filesOf(group));
-    }
-    return own.stream().map(Path::normalize).noneMatch(path::equals);
+  /** Whether a file or folder holds variables that are not this host's, by whatever link. */
+  boolean isForOthers(Path path, String host) {
+    Path real = VariableFiles.withoutLinks(path);
+    return VariableFiles.withoutLinks(file).startsWith(real)
+        || groupFiles.isForOthers(real, groups().keySet(), tree.groupsOf(host))
+        || hostFiles.isForOthers(real, hosts(), List.of(host));
   }
 }

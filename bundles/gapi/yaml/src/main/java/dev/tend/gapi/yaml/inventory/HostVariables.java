@@ -3,10 +3,10 @@ package dev.tend.gapi.yaml.inventory;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import dev.tend.gapi.yaml.syntax.YamlTag;
+import dev.tend.gapi.yaml.value.DeferredParts;
 import dev.tend.gapi.yaml.value.FactsVariable;
 import dev.tend.gapi.yaml.value.VariableScope;
 import dev.tend.gapi.yaml.value.VariableSource;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -124,33 +124,15 @@ final class HostVariables implements VariableSource {
   /** Evaluates a tag, and puts off the parts of a list or map. */
   private YamlNode open(String variable, String path, YamlNode node) throws InvalidGraphException {
     reached.add(node);
-    YamlNode opened;
-    if (node instanceof YamlNode.Mapping map) {
-      Map<String, YamlNode.Entry> entries = new LinkedHashMap<>();
-      for (YamlNode.Entry entry : map.entries().values()) {
-        YamlNode part = defer(variable, path + "." + entry.key(), entry.value());
-        entries.put(entry.key(), new YamlNode.Entry(entry.key(), entry.place(), part));
-      }
-      opened = new YamlNode.Mapping(entries, node.place());
-    } else if (node instanceof YamlNode.Sequence list) {
-      List<YamlNode> items = new ArrayList<>();
-      for (YamlNode item : list.items()) {
-        items.add(defer(variable, path + "." + items.size(), item));
-      }
-      opened = new YamlNode.Sequence(items, node.place());
-    } else if (node.expandedSize().needsEvaluation()) {
-      String label = other == null ? path : "hostvars[" + other + "]." + path;
-      return graph
-          .variables()
-          .evaluateInChain(label, node.place(), () -> evaluate(variable, label, node));
-    } else {
+    if (DeferredParts.hasParts(node)) {
+      return DeferredParts.of(path, node, (pathOfPart, part) -> open(variable, pathOfPart, part));
+    } else if (!node.expandedSize().needsEvaluation()) {
       return node;
     }
-    return node.expandedSize().fromAnsible() ? opened.asAnsible() : opened;
-  }
-
-  private YamlNode defer(String variable, String path, YamlNode node) {
-    return new YamlNode.Deferred(node.place(), () -> open(variable, path, node));
+    String label = other == null ? path : "hostvars[" + other + "]." + path;
+    return graph
+        .variables()
+        .evaluateInChain(label, node.place(), () -> evaluate(variable, label, node));
   }
 
   private YamlNode evaluate(String variable, String label, YamlNode node)

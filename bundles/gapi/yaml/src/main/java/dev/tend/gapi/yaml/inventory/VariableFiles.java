@@ -10,9 +10,11 @@ import dev.tend.gapi.yaml.syntax.ProblemCollector;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import dev.tend.gapi.yaml.syntax.YamlTag;
 import dev.tend.gapi.yaml.value.VariableTable;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,8 +44,35 @@ final class VariableFiles {
     return ENDINGS.contains(name.substring(Math.max(0, name.lastIndexOf('.'))));
   }
 
-  Path folder() {
-    return folder;
+  static Path withoutLinks(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException missing) {
+      return path.toAbsolutePath().normalize();
+    }
+  }
+
+  /**
+   * Whether a path without links holds the variables of any owner but the allowed ones. Other files
+   * may lie here too, such as the keys and templates that variables name.
+   */
+  boolean isForOthers(Path path, Collection<String> owners, Collection<String> allowed) {
+    Path top = withoutLinks(folder);
+    if (top.startsWith(path)) {
+      return !names.isEmpty();
+    } else if (!path.startsWith(top)) {
+      return false;
+    }
+    String first = path.getName(top.getNameCount()).toString();
+    String name = path.getFileName().toString();
+    boolean isDeclaration = name.equals(first) || !name.contains(".");
+    return !allowed.contains(first)
+        && !allowed.contains(withoutEnding(first))
+        && (hasKnownEnding(name) || (isDeclaration && owners.contains(first)));
+  }
+
+  private static String withoutEnding(String name) {
+    return hasKnownEnding(name) ? name.substring(0, name.lastIndexOf('.')) : name;
   }
 
   /** The variables of a group or host, weakest first. */
@@ -79,7 +108,7 @@ final class VariableFiles {
     List<Problem> problems = new ArrayList<>();
     for (String name : names) {
       Path path = folder.resolve(name);
-      String owner = hasKnownEnding(name) ? name.substring(0, name.lastIndexOf('.')) : name;
+      String owner = withoutEnding(name);
       if (name.startsWith(".")
           || owners.contains(name)
           || !(hasKnownEnding(name) || Files.isDirectory(path))) {

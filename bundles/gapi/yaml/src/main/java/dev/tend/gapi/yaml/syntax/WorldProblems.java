@@ -26,8 +26,12 @@ public final class WorldProblems {
   }
 
   static boolean isUnreached(Problem problem) {
-    return problem.message().equals(UNREACHED)
-        || problem.message().endsWith(TemplateEngine.NEEDS_SECRET);
+    return problem.message().equals(UNREACHED) || needsSecret(problem);
+  }
+
+  /** The message may go on to say how the template was reached. */
+  public static boolean needsSecret(Problem problem) {
+    return problem.message().contains(TemplateEngine.NEEDS_SECRET);
   }
 
   /** Whether there are problems, and all of them are of this sort. */

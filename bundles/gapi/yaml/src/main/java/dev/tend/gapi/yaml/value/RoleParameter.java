@@ -91,7 +91,8 @@ public record RoleParameter(
     }
     YamlNode typed = type == null ? value : asType(type, value);
     if (choices != null) {
-      requireChoice(typed, ExpectNode.list(scope.resolve(choices), "choices must be a list"));
+      requireChoice(
+          scope.resolve(typed), ExpectNode.list(scope.resolve(choices), "choices must be a list"));
     }
     return typed;
   }

@@ -67,6 +67,10 @@ public final class RoleVariables {
     return scope;
   }
 
+  VariableTable graphVariables() {
+    return graph.variables();
+  }
+
   Path folder() {
     return folder;
   }
@@ -76,14 +80,19 @@ public final class RoleVariables {
     boolean computed = with instanceof YamlNode.Tagged;
     YamlNode.Mapping map =
         ExpectNode.map(
-            computed ? user.resolve(with) : with, "with must be a map of parameters to values");
+            computed ? user.open(with) : with, "with must be a map of parameters to values");
     for (YamlNode.Entry entry : map.entries().values()) {
-      boolean moves = computed && !(entry.value() instanceof YamlNode.Null);
-      Place place = map.place();
-      given.put(
-          entry.key(),
-          moves ? new YamlNode.Entry(entry.key(), place, entry.value().movedTo(place)) : entry);
+      given.put(entry.key(), computed ? movedTo(map.place(), entry) : entry);
     }
+  }
+
+  private static YamlNode.Entry movedTo(Place place, YamlNode.Entry entry) {
+    YamlNode.Evaluation moved =
+        () -> {
+          YamlNode value = entry.value().force();
+          return value instanceof YamlNode.Null ? value : value.movedTo(place);
+        };
+    return new YamlNode.Entry(entry.key(), place, new YamlNode.Deferred(place, moved));
   }
 
   /** Takes the role's {@code defaults} and {@code vars}. */
@@ -173,7 +182,7 @@ public final class RoleVariables {
     chain.add(name);
     try {
       YamlNode.Entry entry = given.get(name);
-      YamlNode value = entry == null ? null : user.resolve(entry.value());
+      YamlNode value = entry == null ? null : user.open(entry.value());
       if (value != null && !(value instanceof YamlNode.Null unset && !unset.blank())) {
         givenIn.add(value.place().file());
         return parameter.accept(value, scope);

@@ -3,7 +3,9 @@ package dev.tend.gapi.yaml.value;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Spelling;
+import dev.tend.gapi.yaml.syntax.ExpectNode;
 import dev.tend.gapi.yaml.syntax.YamlNode;
+import dev.tend.gapi.yaml.syntax.YamlTag;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -47,6 +49,25 @@ public record VariableScope(
     return evaluator.resolve(node, this);
   }
 
+  /** Like {@link #resolve}, but the parts of a list or map may be left deferred. */
+  public YamlNode open(YamlNode node) throws InvalidGraphException {
+    if (node instanceof YamlNode.Tagged tagged && tagged.tag() == YamlTag.VAR) {
+      return find(ExpectNode.text(tagged.argument(), "the name after !var"), tagged.place());
+    } else if (node instanceof YamlNode.Deferred) {
+      return node.force();
+    }
+    return defersPartsOf(node)
+        ? DeferredParts.of("", node, (_, part) -> open(part))
+        : resolve(node);
+  }
+
+  /** Only a graph with an inventory has values that are meant for other hosts. */
+  boolean defersPartsOf(YamlNode node) {
+    return node.expandedSize().needsEvaluation()
+        && DeferredParts.hasParts(node)
+        && (role == null ? variables : role.graphVariables()).hasInventory();
+  }
+
   /** Whether the value of a {@code when} is true. */
   public boolean isTrue(YamlNode condition) throws InvalidGraphException {
     return evaluator.isTrue(condition, this);
@@ -55,7 +76,7 @@ public record VariableScope(
   /** The value of a name with its tags evaluated, or null if the name is undefined. */
   public @Nullable YamlNode get(String name) throws InvalidGraphException {
     return switch (name) {
-      case "item" -> item;
+      case "item" -> item == null ? null : item.force();
       case "facts" -> facts.value();
       case "hosts" -> hosts.value();
       // A variable has one value in the whole graph, so it cannot see the item of its first user.
@@ -90,6 +111,11 @@ public record VariableScope(
 
   /** Follows a dotted path, such as {@code sites.0.port}, from a name down into its value. */
   public YamlNode follow(String path, Place place) throws InvalidGraphException {
+    return resolve(find(path, place));
+  }
+
+  /** Like {@link #follow}, but the parts of a list or map may be left deferred. */
+  public YamlNode find(String path, Place place) throws InvalidGraphException {
     String[] steps = path.split("\\.", -1);
     YamlNode node = get(steps[0]);
     if (node == null) {
@@ -111,7 +137,7 @@ public record VariableScope(
         role != null && role.wasGiven(steps[0], whole)
             ? role.placeOfPart(node, whole.place())
             : place;
-    return resolve(node).movedTo(home);
+    return node.movedTo(home);
   }
 
   private static YamlNode step(YamlNode from, String walked, String step, Place place)

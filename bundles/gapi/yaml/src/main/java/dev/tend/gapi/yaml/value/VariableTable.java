@@ -286,12 +286,7 @@ public final class VariableTable {
     }
     declaration = declaration == null ? fromFiles(name) : declaration;
     if (declaration != null) {
-      enterChain(name, declaration.place());
-      try {
-        return scope.resolve(declaration.value());
-      } finally {
-        chain.removeLast();
-      }
+      return open(name, declaration.place(), declaration.value(), scope);
     }
     value = provided == null ? null : provided.get(name);
     VariableSource facts = value == null ? ansibleFacts() : null;
@@ -300,6 +295,20 @@ public final class VariableTable {
       throw unreadInclude;
     }
     return value;
+  }
+
+  private YamlNode open(String path, Place place, YamlNode node, VariableScope scope)
+      throws InvalidGraphException {
+    if (scope.defersPartsOf(node)) {
+      return DeferredParts.of(
+          path, node, (pathOfPart, part) -> open(pathOfPart, part.place(), part, scope));
+    }
+    enterChain(path, place);
+    try {
+      return scope.resolve(node);
+    } finally {
+      chain.removeLast();
+    }
   }
 
   /** Evaluates a value of a {@link VariableSource}, and refuses one that needs itself. */

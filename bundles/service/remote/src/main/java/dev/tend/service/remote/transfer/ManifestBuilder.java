@@ -83,7 +83,11 @@ public final class ManifestBuilder implements AutoCloseable {
     }
     context.keyring().requireAllOpened();
     for (Path source : packed.graph().map(services.engine()::pathsNextTo).orElse(Set.of())) {
-      requireNothingWithheld(source, packed);
+      if (!source.isAbsolute() && packed.isWithheld().test(source)) {
+        throw new Failure(
+            "the source %s has other hosts' variables; move it away from the inventory"
+                .formatted(source));
+      }
       if (!source.isAbsolute() && sources.add(source) && watchesFiles) {
         watch(source);
       }
@@ -119,20 +123,6 @@ public final class ManifestBuilder implements AutoCloseable {
               + " is a secret, which each host gets under its own key, and also part of a source; move it out of that");
     }
     manifest.addPrivate(place, secret.orElse(content));
-  }
-
-  private static void requireNothingWithheld(Path source, Portable.Parcel packed)
-      throws IOException {
-    for (Path withheld : packed.withheld()) {
-      if (!source.isAbsolute()
-          && Files.exists(source)
-          && Files.exists(withheld)
-          && withheld.toRealPath().startsWith(source.toRealPath())) {
-        throw new Failure(
-            "the source %s holds %s, which has other hosts' variables; move one of the two"
-                .formatted(source, withheld));
-      }
-    }
   }
 
   private void watch(Path source) throws IOException {

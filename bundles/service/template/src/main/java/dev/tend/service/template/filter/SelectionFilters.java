@@ -28,7 +28,8 @@ final class SelectionFilters {
   private static Object map(Invocation call) {
     Object path = call.hasPositional() ? null : call.takeNamed("attribute");
     Object fallback = path == null ? null : call.takeNamed("default");
-    String filter = path == null ? call.requiredText("filter") : null;
+    String filter =
+        path == null ? call.state().noteComputedName(call.requiredText("filter")) : null;
     List<Object> arguments = path == null ? call.takeRemaining() : List.of();
     List<Object> results = new ArrayList<>();
     for (Object item : items(call)) {
@@ -59,7 +60,7 @@ final class SelectionFilters {
               ? ItemAttributes.get(call, item, path)
               : BuiltinTests.ALL.apply(
                   call.state(),
-                  Conversions.toText(test),
+                  call.state().noteComputedName(Conversions.toText(test)),
                   ItemAttributes.getOr(call, item, path, null),
                   arguments);
       if (Conversions.isTrue(verdict) == wanted) {

@@ -52,14 +52,11 @@ final class CallExpressions {
       return values;
     }
 
-    /** The keys of a map that the template made may be secrets, which no message must quote. */
     private static List<Object> named(Map<?, ?> map, Interpreter interpreter) {
       List<Object> values = new ArrayList<>();
       for (Map.Entry<?, ?> entry : map.entrySet()) {
-        if (interpreter.state().hasReadSecret()) {
-          interpreter.state().noteSecretRead(entry.getKey().toString());
-        }
-        values.add(new NamedArgument(entry.getKey().toString(), entry.getValue()));
+        String name = interpreter.state().noteComputedName(entry.getKey().toString());
+        values.add(new NamedArgument(name, entry.getValue()));
       }
       return values;
     }

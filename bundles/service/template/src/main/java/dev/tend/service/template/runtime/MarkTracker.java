@@ -3,6 +3,8 @@ package dev.tend.service.template.runtime;
 import dev.tend.api.graph.Problem;
 import dev.tend.service.template.runtime.Invocation.NamedArgument;
 import dev.tend.service.template.runtime.TemplateCollections.Group;
+import dev.tend.service.template.runtime.TemplateCollections.LazyList;
+import dev.tend.service.template.runtime.TemplateCollections.LazyMap;
 import dev.tend.service.template.runtime.TemplateCollections.Tuple;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -10,6 +12,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -40,6 +43,8 @@ public final class MarkTracker {
   private final RenderState state;
   private final IdentityHashMap<Object, MarkedValue> opened = new IdentityHashMap<>();
   private boolean secret;
+  private boolean hasViews;
+  private boolean hasEnded;
   private @Nullable Problem missingPart;
 
   private MarkTracker(RenderState state) {
@@ -64,14 +69,18 @@ public final class MarkTracker {
     }
     MarkTracker tracker = new MarkTracker(state);
     List<Object> contents = tracker.openAll(operands);
-    if (tracker.opened.isEmpty()) {
-      return operation.apply(operands);
-    }
+    Object result;
     try {
-      return tracker.mark(operation.apply(contents));
+      result = operation.apply(tracker.opened.isEmpty() && !tracker.hasViews ? operands : contents);
     } catch (TemplateException.Undefined undefined) {
-      return tracker.mark(undefined);
+      if (tracker.opened.isEmpty()) {
+        throw undefined;
+      }
+      result = undefined;
+    } finally {
+      tracker.hasEnded = true;
     }
+    return tracker.opened.isEmpty() ? result : tracker.mark(result);
   }
 
   /** Runs a filter, test, method or function on its subject and arguments. */
@@ -106,6 +115,9 @@ public final class MarkTracker {
       return isStructure(marked.content());
     } else if (value instanceof NamedArgument named) {
       return hidesStructure(named.value());
+    } else if (value instanceof LazyList || value instanceof LazyMap) {
+      // Only a variable's scalars are marked.
+      return false;
     }
     Object parts = value instanceof Map<?, ?> map ? map.values() : value;
     return parts instanceof Collection<?> all && all.stream().anyMatch(MarkTracker::hidesStructure);
@@ -144,7 +156,15 @@ public final class MarkTracker {
     return contents;
   }
 
-  /** A copy of a value without its marks, which this tracker takes over. */
+  /** A view may outlive the operation, and then hands out its parts with their marks. */
+  private Object openPart(Object part) {
+    return hasEnded ? part : open(part, true);
+  }
+
+  /**
+   * A copy of a value without its marks, which this tracker takes over. For an operand that is a
+   * variable's list or map it is a view, since a remote host is sent every part that is read.
+   */
   private Object open(Object value, boolean isOperand) {
     state.countSteps(1);
     if (value instanceof MarkedValue marked) {
@@ -157,6 +177,13 @@ public final class MarkTracker {
       return marked.content();
     } else if (value instanceof NamedArgument named) {
       return new NamedArgument(named.name(), open(named.value(), isOperand));
+    } else if (isOperand && value instanceof LazyList list) {
+      hasViews = true;
+      return new LazyList(list.size(), index -> openPart(list.get(index)));
+    } else if (isOperand && value instanceof LazyMap map) {
+      hasViews = true;
+      map.declaredKeys().forEach(state::notePublicText);
+      return new LazyMap(map.keySet(), key -> openPart(Objects.requireNonNull(map.get(key))));
     } else if (value instanceof List<?> list) {
       List<Object> items = new ArrayList<>(list.size());
       list.forEach(item -> items.add(open(item, isOperand)));
@@ -165,6 +192,9 @@ public final class MarkTracker {
       }
       return value instanceof Tuple ? new Tuple(items) : items;
     } else if (value instanceof Map<?, ?> map) {
+      if (map instanceof LazyMap variable) {
+        variable.declaredKeys().forEach(state::notePublicText);
+      }
       Map<Object, Object> entries = new LinkedHashMap<>();
       map.forEach((key, item) -> entries.put(open(key, isOperand), open(item, isOperand)));
       return entries;

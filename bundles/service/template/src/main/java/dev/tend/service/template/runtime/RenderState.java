@@ -134,6 +134,14 @@ public final class RenderState {
     secretsRead.add(secret);
   }
 
+  /** Keeps a name that the template has computed out of messages, if a secret may be in it. */
+  public String noteComputedName(String name) {
+    if (hasReadSecret()) {
+      secretsRead.add(name);
+    }
+    return name;
+  }
+
   public boolean hasReadSecret() {
     return !secretsRead.isEmpty();
   }
