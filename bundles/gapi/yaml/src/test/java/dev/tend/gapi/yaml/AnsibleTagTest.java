@@ -1,5 +1,7 @@
 package dev.tend.gapi.yaml;
 
+import java.util.List;
+import java.util.function.UnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.graph.Value;
@@ -74,10 +76,44 @@ class AnsibleTagTest extends GraphFolderFixture {
           {{ folded }} {{ lines }} => ['a', 'b', 'c'] a\\nb
           {{ port }} {{ needy is defined }} {{ needy | default(1) }} => 80 False 1
           {{ states[flag] }} {{ states.get(not flag) }} {{ true in states }} => present absent True
-          {{ 1 < 2 }} => true
+          {{ 1 < 2 }} => True
           """)
   void aTemplateSeesWhatAnsiblesWould(String template, String expected) throws Exception {
     assertThat(render(VARS, template)).isEqualTo(expected);
+  }
+
+  @Test
+  void readingOneOfThemDoesNotChangeATemplatesRules() throws Exception {
+    String vars = "{a: !ansible {on_call: yes, port: '80', word: x}, debug: 'false'}";
+    assertThat(render(vars, "{{ a.on_call }} {{ a.port == 80 }} {{ 1 if debug else 0 }}"))
+        .isEqualTo("True true 0");
+    assertThat(problems(withValue(vars, "!expr a.word | int"))).contains("a number is needed");
+  }
+
+  @Test
+  void aFlagFromTheCommandLineIsFalseUnderPythonsRulesToo() throws Exception {
+    flags.addAll(List.of("--var", "flag=false"));
+    assertThat(render(VARS, "{{ 1 if flag else 0 }} {{ flag | bool }}")).isEqualTo("0 False");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "site, site=True part=True role=true",
+    "part, site=true part=True role=true",
+    "role, site=true part=true role=True"
+  })
+  void pythonsRulesReachAGraphsIncludesButNotItsRoles(String declaredIn, String expected)
+      throws Exception {
+    write("roles/r/defaults/main.yml", "port: 80");
+    UnaryOperator<String> file =
+        name ->
+            "vars: %s\nresources: {noop: [{name: !text '%s={{ 1 < 2 }}'}]}\n"
+                .formatted(name.equals(declaredIn) ? VARS : "{}", name);
+    write("part.yaml", file.apply("part"));
+    write("roles/r/role.yaml", file.apply("role"));
+    assertThat(load("graph: g\ninclude: part.yaml\nuse: [{role: r}]\n" + file.apply("site")).resources())
+        .extracting(resource -> resource.id().name())
+        .containsExactlyInAnyOrder(expected.split(" "));
   }
 
   @Test

@@ -42,13 +42,16 @@ public final class TemplateEngine {
 
   private static final long MAX_TOTAL_OUTPUT = 1 << 30;
 
-  /** A text to run, with what it may read. */
-  private record Job(String source, Place place, TemplateVariables variables) {}
+  /** A text to run, with what it may read, and whether Python's rules apply to it. */
+  private record Job(String source, Place place, TemplateVariables variables, boolean isAnsible) {
+    Job(String source, Place place, TemplateVariables variables) {
+      this(source, place, variables, variables.followsPythonRules());
+    }
+  }
 
-  private record Outcome<T>(T value, RenderState state, boolean isAnsible) {}
+  private record Outcome<T>(T value, RenderState state) {}
 
   private final ParseCache parsed = new ParseCache();
-  private final Map<String, String> slowResults = new HashMap<>();
   private final KeptTexts keptTexts = new KeptTexts();
   private final Set<Problem> undefinedInVariables = new HashSet<>();
   private long totalOutput;
@@ -74,7 +77,7 @@ public final class TemplateEngine {
     }
     Job job = new Job(source, place, variables);
     Function<Interpreter, Object> work = interpreter -> interpreter.runTemplate(source);
-    return withSecretParts(job, run(job, false, Options.FOR_TEXT, (it, _) -> work.apply(it)), work);
+    return withSecretParts(job, run(job, Options.FOR_TEXT, (it, _) -> work.apply(it)), work);
   }
 
   /** Whether an expression without braces, such as {@code port > 1024}, is true. */
@@ -84,7 +87,6 @@ public final class TemplateEngine {
     Job job = new Job(expression, place, variables);
     return run(
             job,
-            false,
             Options.FOR_DECISION,
             (interpreter, _) -> Conversions.isTrue(interpreter.runExpression(expression)))
         .value();
@@ -102,7 +104,7 @@ public final class TemplateEngine {
     BiFunction<Interpreter, ResultWriter, TemplateValue> work =
         (interpreter, writer) -> write(interpreter.runMarkedExpression(expression), writer);
     TemplateValue value =
-        run(new Job(expression, place, variables), false, Options.FOR_DECISION, work).value();
+        run(new Job(expression, place, variables), Options.FOR_DECISION, work).value();
     countOutput(0, place);
     return value;
   }
@@ -114,7 +116,7 @@ public final class TemplateEngine {
    */
   public TemplateValue evaluateAnsibleVariable(
       String source, Place place, TemplateVariables variables) throws InvalidGraphException {
-    Job job = new Job(source, place, variables);
+    Job job = new Job(source, place, variables, true);
     Function<Interpreter, Object> work =
         interpreter -> new AnsibleVariableEvaluator(interpreter, source).evaluate();
     BiFunction<Interpreter, ResultWriter, Object> valueOrText =
@@ -129,7 +131,7 @@ public final class TemplateEngine {
             throw undefined;
           }
         };
-    Outcome<Object> outcome = run(job, true, Options.FOR_TEXT, valueOrText);
+    Outcome<Object> outcome = run(job, Options.FOR_TEXT, valueOrText);
     if (outcome.value() instanceof TemplateValue value) {
       countOutput(0, place);
       return value;
@@ -166,7 +168,7 @@ public final class TemplateEngine {
         };
     SecretLocator.Renderer again =
         decoys ->
-            run(job, outcome.isAnsible(), new Options(false, decoys), withDecoys)
+            run(job, new Options(false, decoys), withDecoys)
                 .value()
                 .toString();
     if (outcome.state().hasReadStandIn()) {
@@ -188,49 +190,18 @@ public final class TemplateEngine {
     }
   }
 
-  /** Does the work, and begins again in Ansible's dialect if it meets one of its variables. */
   private <T> Outcome<T> run(
-      Job job, boolean isAnsible, Options options, BiFunction<Interpreter, ResultWriter, T> work)
+      Job job, Options options, BiFunction<Interpreter, ResultWriter, T> work)
       throws InvalidGraphException {
-    RenderState first = new RenderState(job.place(), slowResults);
-    InvalidGraphException refusal = null;
-    try {
-      Outcome<T> outcome = runOnce(job, first, isAnsible, options, work);
-      if (isAnsible || !first.needsAnsibleDialect()) {
-        return outcome;
-      }
-    } catch (RuntimeException | StackOverflowError failure) {
-      refusal = first.needsAnsibleDialect() && !isAnsible ? null : explain(failure, first);
-      if (refusal != null && (isAnsible || failure.getCause() != null)) {
-        throw refusal;
-      }
-    }
-    // What a graph's own rules refuse may come before the first of Ansible's variables is read.
-    RenderState second = new RenderState(job.place(), slowResults);
-    try {
-      Outcome<T> outcome = runOnce(job, second, true, options, work);
-      if (refusal == null || second.needsAnsibleDialect()) {
-        return outcome;
-      }
-    } catch (RuntimeException | StackOverflowError failure) {
-      if (refusal == null || second.needsAnsibleDialect()) {
-        throw explain(failure, second);
-      }
-    }
-    throw refusal;
-  }
-
-  private <T> Outcome<T> runOnce(
-      Job job,
-      RenderState state,
-      boolean isAnsible,
-      Options options,
-      BiFunction<Interpreter, ResultWriter, T> work) {
+    var state = new RenderState(job.place(), job.isAnsible());
     var reader = new VariableReader(job.variables(), state, options, undefinedInVariables);
     var interpreter = new Interpreter(parsed, keptTexts, state, reader);
     var writer = new ResultWriter(job.source(), state, reader);
-    T value = Dialect.call(isAnsible, () -> work.apply(interpreter, writer));
-    return new Outcome<>(value, state, isAnsible);
+    try {
+      return new Outcome<>(state.whileCurrent(() -> work.apply(interpreter, writer)), state);
+    } catch (RuntimeException | StackOverflowError failure) {
+      throw explain(failure, state);
+    }
   }
 
   /** Only our own messages are shown, because those of the JDK may quote a secret. */

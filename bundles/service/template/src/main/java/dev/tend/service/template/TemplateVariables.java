@@ -17,6 +17,14 @@ public interface TemplateVariables {
    */
   @Nullable TemplateValue get(String name) throws InvalidGraphException;
 
+  /**
+   * Whether the template was written for Ansible, and so computes as Python does. That must depend
+   * only on where the template is written, so that it means the same on every host.
+   */
+  default boolean followsPythonRules() {
+    return false;
+  }
+
   /** The message for a template that needs an undefined name: the cause, and the cure. */
   default String explainUndefined(String name) {
     return "\"" + name + "\" is undefined";

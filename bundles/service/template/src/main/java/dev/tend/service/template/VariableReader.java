@@ -1,5 +1,6 @@
 package dev.tend.service.template;
 
+import dev.tend.service.template.runtime.Dialect;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
@@ -131,7 +132,6 @@ final class VariableReader implements TemplateInputs {
     } else if (value instanceof TemplateValue.Mapping map) {
       return new LazyMap(map.keys(), key -> read(map.value().apply(key), false));
     } else if (value instanceof TemplateValue.FromAnsible(TemplateValue inner)) {
-      state.requireAnsibleDialect();
       return read(inner, true);
     } else if (value instanceof TemplateValue.None none) {
       var read = new NoneValue(false, options.refusesBlank() && none.blank(), !fromAnsible);
@@ -161,7 +161,7 @@ final class VariableReader implements TemplateInputs {
       return passedOn(new MarkedValue(value, true, null), scalar, fromAnsible);
     } else if (fromAnsible && !Conversions.print(value).equals(scalar.text().text())) {
       // It counts as 420, yet a field that it is passed on to must still get 0644.
-      return passedOn(new TypedScalar(Conversions.print(value), value), scalar, true);
+      return passedOn(new TypedScalar(Conversions.print(value), TypedScalar.meaningOf(value)), scalar, true);
     }
     return value;
   }
@@ -174,8 +174,13 @@ final class VariableReader implements TemplateInputs {
     String seen = (text.secret() ? options.replaceSecret().apply(text) : text).text();
     if (!scalar.unquoted()) {
       return seen;
+    } else if (!fromAnsible) {
+      return TypedScalar.of(seen);
     }
-    return fromAnsible ? Yaml11Scalars.valueOf(seen) : TypedScalar.of(seen);
+    Object value = Yaml11Scalars.valueOf(seen);
+    return value instanceof Boolean flag && !Dialect.isAnsible()
+        ? new TypedScalar(flag ? "True" : "False", flag)
+        : value;
   }
 
   private Object incomplete(TemplateValue.Incomplete value, boolean fromAnsible) {

@@ -1,5 +1,6 @@
 package dev.tend.service.template;
 
+import org.jspecify.annotations.Nullable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -14,9 +15,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class FiltersTest {
+class FiltersTest implements TemplateVariables {
   private static final Place FILE = Place.of("t.j2");
-  private static final String AS_ANSIBLE = "{% set _ = ansible_managed %}";
   private static final Map<String, TemplateValue> VARIABLES =
       Map.of(
           "mode", TemplateValue.of(Value.of("0644")),
@@ -24,18 +24,30 @@ class FiltersTest {
           "debug", TemplateValue.of(Value.of("no")),
           "password", TemplateValue.of(new Value.Text("hunter2", true, FILE)));
 
-  private static Value.Text render(String template) throws InvalidGraphException {
-    return new TemplateEngine().render(template, FILE, VARIABLES::get).text();
+  private boolean followsPythonRules;
+
+  @Override
+  public @Nullable TemplateValue get(String name) {
+    return VARIABLES.get(name);
+  }
+
+  @Override
+  public boolean followsPythonRules() {
+    return followsPythonRules;
+  }
+
+  private Value.Text render(String template) throws InvalidGraphException {
+    return new TemplateEngine().render(template, FILE, this).text();
   }
 
   /** The expression's text, with each line break shown as ⏎. */
-  private static String shown(String prefix, String expression) throws InvalidGraphException {
-    return render(prefix + "{{ " + expression + " }}").text().replace('\n', '⏎');
+  private String shown(String expression) throws InvalidGraphException {
+    return render("{{ " + expression + " }}").text().replace('\n', '⏎');
   }
 
-  private static String complaint(String expression) {
+  private String complaint(String expression) {
     return assertThatExceptionOfType(InvalidGraphException.class)
-        .isThrownBy(() -> shown("", expression))
+        .isThrownBy(() -> shown(expression))
         .actual()
         .getMessage();
   }
@@ -46,7 +58,8 @@ class FiltersTest {
       delimiterString = " => ",
       quoteCharacter = '`')
   void givesWhatAnsibleGives(String expression, String expected) throws Exception {
-    assertThat(shown(AS_ANSIBLE, expression)).isEqualTo(expected);
+    followsPythonRules = true;
+    assertThat(shown(expression)).isEqualTo(expected);
   }
 
   @ParameterizedTest
@@ -82,7 +95,7 @@ class FiltersTest {
           """)
   void followsTheManualWhereAnsibleCoreDiffersOrHasNoSuchFilter(String expression, String expected)
       throws Exception {
-    assertThat(shown("", expression)).isEqualTo(expected);
+    assertThat(shown(expression)).isEqualTo(expected);
   }
 
   @ParameterizedTest
@@ -133,8 +146,8 @@ class FiltersTest {
           range(2000) | product(range(2000)) => more than 1,000,000 items
           range(20) | permutations => steps
           [1] | batch(2000000, 0) => more than 1,000,000 items
-          'p' | password_hash('sha512', 's', rounds=999999999) => steps
-          'p' | password_hash('bcrypt', 'a' * 22, rounds=31) => steps
+          'p' | password_hash('sha512', 's', rounds=999999999) => to 5,000,000 rounds
+          'p' | password_hash('bcrypt', 'a' * 22, rounds=31) => 4 to 16 rounds
           'a' | comment(prefix='x' * 1000, prefix_count=1000000) => more than 64 MiB
           """)
   void stopsAtTheLimitsOfATemplate(String expression, String expected) {
@@ -156,8 +169,9 @@ class FiltersTest {
           'aa' | regex_replace('a', 'b', mandatory_count=1) => as often as mandatory_count says
           """)
   void refusesUnderPythonsRulesWhatAnsibleRefuses(String expression, String expected) {
+    followsPythonRules = true;
     assertThatExceptionOfType(InvalidGraphException.class)
-        .isThrownBy(() -> shown(AS_ANSIBLE, expression))
+        .isThrownBy(() -> shown(expression))
         .withMessageContaining(expected);
   }
 

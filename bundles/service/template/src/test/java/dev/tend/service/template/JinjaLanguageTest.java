@@ -46,12 +46,15 @@ class JinjaLanguageTest implements TemplateVariables {
           "raw.txt", " {{ raw }}\n\n");
 
   private final TemplateEngine engine = new TemplateEngine();
+  private boolean followsPythonRules;
+
+  @Override
+  public boolean followsPythonRules() {
+    return followsPythonRules;
+  }
 
   @Override
   public @Nullable TemplateValue get(String name) {
-    if (name.equals("ansible")) {
-      return new TemplateValue.FromAnsible(TemplateValue.of(Value.of("")));
-    }
     return VARIABLES.containsKey(name) ? TemplateValue.of(Value.of(VARIABLES.get(name))) : null;
   }
 
@@ -128,17 +131,16 @@ class JinjaLanguageTest implements TemplateVariables {
           {{ ansible_managed | default('mine') }} {{ n == '5' }} => mine true => Ansible managed True
           {% set f = namespace(on=0) %}{% for x in l if not f.on %}{{ x }}{% set f.on = 1 %}{% endfor %} => 312 => 3
           """)
-  void followsPythonsRulesOnlyIfItReadsOneOfAnsiblesVariables(
+  void followsPythonsRulesOnlyIfAsked(
       String template, String inGraph, String inAnsible) throws Exception {
     assertThat(render(template)).isEqualTo(inGraph);
-    assertThat(render(template + "{{ ansible }}")).isEqualTo(inAnsible);
+    followsPythonRules = true;
+    assertThat(render(template)).isEqualTo(inAnsible);
   }
 
   @Test
-  void whatOnlyPythonsRulesAllowMayComeBeforeAnsiblesVariables() throws Exception {
-    String template = "{% for c in 'ab' %}{{ c }},{% endfor %}{{ 'a' ~ none }}";
-    assertThat(render(template + " {{ ansible_managed }}")).isEqualTo("a,b,aNone Ansible managed");
-    assertThat(complaint(template)).contains("a list is needed here");
+  void ansibleManagedDoesNotChangeTheRules() throws Exception {
+    assertThat(render("{{ ansible_managed }} {{ n > 1 }}")).isEqualTo("Ansible managed true");
   }
 
   @Test

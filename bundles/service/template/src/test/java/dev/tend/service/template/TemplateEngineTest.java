@@ -1,5 +1,6 @@
 package dev.tend.service.template;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -233,8 +234,25 @@ class TemplateEngineTest {
 
   @Test
   void refusesNestingThatWouldOverflowTheStack() {
-    assertThat(complaint("{{ " + "(".repeat(100_000) + " }}")).contains("nested too deeply");
-    assertThat(complaint("{% if port %}".repeat(100_000))).contains("nested too deeply");
+    assertThat(complaint("{{ " + "(".repeat(100_000) + " }}")).contains("more than 100 deep");
+    assertThat(complaint("{% if port %}".repeat(100_000))).contains("more than 100 deep");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "tree == tree",
+        "tree | to_json",
+        "([big] * 9999) | sort"
+      })
+  void refusesWorkOnValuesThatShareTheirParts(String expression) {
+    String values =
+        """
+        {% set big = 'x' * 9000000 %}{% set ns = namespace(tree=[]) %}
+        {% for i in range(60) %}{% set ns.tree = [ns.tree, ns.tree] %}{% endfor %}
+        {% set tree = ns.tree %}
+        """;
+    assertThat(complaint(values + "{{ " + expression + " }}")).contains("steps");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.tend.gapi.yaml.value;
 
+import java.util.HashSet;
 import dev.tend.api.Bytes;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.gapi.Keyring;
@@ -35,6 +36,10 @@ public final class TagEvaluator {
   private final Map<Path, String> templateFiles = new HashMap<>();
   private final Map<List<Path>, Path> foundTemplates = new HashMap<>();
   private final Map<Path, YamlNode.Mapping> ansibleFiles = new HashMap<>();
+
+  /** The files whose {@code vars} or {@code defaults} have an {@code !ansible}. */
+  private final Set<String> filesForAnsible = new HashSet<>();
+
   private @Nullable TemplateAdapter templates;
   private @Nullable SecretFetcher secrets;
   private boolean fetchesSecrets = true;
@@ -81,10 +86,24 @@ public final class TagEvaluator {
       }
       return new YamlNode.Mapping(entries, vars.place());
     } else if (vars instanceof YamlNode.Tagged tagged && tagged.tag() == YamlTag.ANSIBLE) {
+      filesForAnsible.add(tagged.place().file());
       return ansibleFile(tagged, scope);
     }
     return ExpectNode.map(
         vars, "vars must be a map of names to values, \"!ansible FILE\", or a list of those");
+  }
+
+  /**
+   * Whether a tag or condition follows Python's rules. Its own file decides, or else the main file
+   * of its role or graph, but never the variables that it reads.
+   */
+  boolean followsPythonRules(Place tag, VariableScope scope) {
+    if (filesForAnsible.isEmpty()) {
+      return false;
+    }
+    Path role = scope.roleFolder();
+    Path mainFile = role == null ? graph : role.resolve("role.yaml");
+    return filesForAnsible.contains(tag.file()) || filesForAnsible.contains(mainFile.toString());
   }
 
   private YamlNode.Mapping ansibleFile(YamlNode.Tagged tagged, VariableScope scope)

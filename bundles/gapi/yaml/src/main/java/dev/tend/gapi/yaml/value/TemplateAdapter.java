@@ -88,6 +88,11 @@ final class TemplateAdapter {
     }
 
     @Override
+    public boolean followsPythonRules() {
+      return scope.evaluator().followsPythonRules(tag, scope);
+    }
+
+    @Override
     public String explainUndefined(String name) {
       return scope.explainUndefined(name);
     }

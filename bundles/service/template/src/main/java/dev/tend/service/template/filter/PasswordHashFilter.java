@@ -50,14 +50,18 @@ final class PasswordHashFilter {
               throw new TemplateException(
                   "password_hash knows sha512, sha256, bcrypt, md5 and apr_md5_crypt");
         };
-    String key = setting + "$" + call.text();
-    Map<String, String> known = call.state().slowResults();
-    if (call.state().hasDecoys() && !known.containsKey(key)) {
-      // The true rendering made no such hash, so this one comes from a decoy. A quick digest
+    byte[] request = (setting + "$" + call.text()).getBytes(UTF_8);
+    String key = HexFormat.of().formatHex(EncodingFilters.digest("sha256").digest(request));
+    String hash = RecentHashes.get(key);
+    if (hash == null && call.state().hasDecoys()) {
+      // The true rendering made no such hash, so this one comes from a decoy. The quick digest
       // differs between the decoys from its first character, which makes the whole hash secret.
-      return HexFormat.of().formatHex(EncodingFilters.digest("sha256").digest(key.getBytes(UTF_8)));
+      return key;
+    } else if (hash == null) {
+      hash = crypt(password, setting);
+      RecentHashes.put(key, hash);
     }
-    return known.computeIfAbsent(key, _ -> crypt(password, setting));
+    return hash;
   }
 
   private static String crypt(byte[] password, String setting) {
@@ -72,11 +76,11 @@ final class PasswordHashFilter {
 
   private static String shaSetting(Invocation call, String salt, long given, long byDefault) {
     long rounds = given == 0 ? byDefault : given;
-    if (rounds < 1000 || rounds > 999_999_999) {
-      throw new TemplateException("this hash takes from 1000 to 999999999 rounds");
+    if (rounds < 1000 || rounds > 5_000_000) {
+      throw new TemplateException("this hash takes from 1,000 to 5,000,000 rounds");
     }
     // Each round reads the password twice, in blocks of 64 or 128 bytes.
-    call.state().countSteps(rounds * (1 + call.text().getBytes(UTF_8).length / 64) / 2);
+    call.state().countSteps(rounds * (1 + call.text().getBytes(UTF_8).length / 64) / 10);
     return (rounds == UNSTATED_ROUNDS ? "" : "rounds=" + rounds + "$") + checked(salt, 1, 16);
   }
 
@@ -91,13 +95,13 @@ final class PasswordHashFilter {
   private static String bcryptSetting(
       Invocation call, byte[] password, String salt, long rounds, String ident) {
     long cost = rounds == 0 ? 12 : rounds;
-    if (cost < 4 || cost > 31 || !ident.matches("2[aby]")) {
-      throw new TemplateException("bcrypt takes from 4 to 31 rounds, and the ident 2a, 2b or 2y");
+    if (cost < 4 || cost > 16 || !ident.matches("2[aby]")) {
+      throw new TemplateException("bcrypt takes from 4 to 16 rounds, and the ident 2a, 2b or 2y");
     } else if (password.length > 72) {
       throw new TemplateException(
           "bcrypt would ignore all but 72 bytes of the password; shorten it, or use sha512");
     }
-    call.state().countSteps(100L << cost);
+    call.state().countSteps(10L << cost);
     return "$" + ident + (cost < 10 ? "$0" : "$") + cost + "$" + checked(salt, 22, 22);
   }
 

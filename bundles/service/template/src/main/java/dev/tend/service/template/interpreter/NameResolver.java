@@ -52,10 +52,7 @@ record NameResolver(Interpreter interpreter) {
       case "self" -> interpreter.locals().run();
       case "omit" -> BuiltinFunctions.OMIT;
       case "vars" -> (TemplateObject) interpreter.inputs()::variable;
-      case "ansible_managed" -> {
-        interpreter.state().requireAnsibleDialect();
-        yield "Ansible managed";
-      }
+      case "ansible_managed" -> "Ansible managed";
       case "range", "dict", "namespace", "cycler", "joiner", "lookup", "query" ->
           Dialect.isAnsible()
               ? (TemplateFunction) values -> CallExpressions.function(name, values, interpreter)

@@ -1,5 +1,6 @@
 package dev.tend.service.template.interpreter;
 
+import dev.tend.service.template.runtime.SizeLimits;
 import dev.tend.api.graph.Spelling;
 import dev.tend.service.template.interpreter.TemplateLexer.Tag;
 import dev.tend.service.template.interpreter.TemplateLexer.Token;
@@ -18,8 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Nests a template's text and tags into statements, and checks that each block is closed. */
-record TemplateParser(
-    Deque<Token> tokens, Map<String, LinkStatements.Block> blocks, RenderState state) {
+final class TemplateParser {
   private static final List<String> STATEMENTS =
       List.of(
           "if elif else for set with filter macro call block extends include import from raw"
@@ -30,9 +30,21 @@ record TemplateParser(
                   + " endautoescape")
               .split(" "));
 
+  private final List<Token> allTokens;
+  private final Deque<Token> tokens;
+  private final Map<String, LinkStatements.Block> blocks = new HashMap<>();
+  private final RenderState state;
+  private int depth;
+
+  private TemplateParser(List<Token> tokens, RenderState state) {
+    this.allTokens = tokens;
+    this.tokens = new ArrayDeque<>(tokens);
+    this.state = state;
+  }
+
   /** The state is moved to the line of a mistake before that is thrown. */
   static ParsedTemplate parse(List<Token> tokens, HeaderSettings settings, RenderState state) {
-    var parser = new TemplateParser(new ArrayDeque<>(tokens), new HashMap<>(), state);
+    var parser = new TemplateParser(tokens, state);
     List<Statement> statements = parser.body();
     if (parser.tokens.peek() instanceof Tag stray) {
       throw parser.misplaced(stray, "this ends a block that was never started");
@@ -51,7 +63,11 @@ record TemplateParser(
       } else if (token instanceof Token.Print(String expression, int line)) {
         body.add(new Statement.Print(TagContent.expression(expression, line)));
       } else {
-        body.add(statement((Tag) token));
+        Tag tag = (Tag) token;
+        state.moveToLine(tag.line());
+        SizeLimits.checkNesting(++depth);
+        body.add(statement(tag));
+        depth--;
       }
     }
     return body;
@@ -125,10 +141,10 @@ record TemplateParser(
 
   /** Reads a macro's body, and finds the special names that it uses. */
   private Macro.Body macroBody(Tag start) {
-    List<Token> rest = List.copyOf(tokens);
+    int first = allTokens.size() - tokens.size();
     List<Statement> body = bodyAndEnd(start);
     Set<String> specialNames = new HashSet<>();
-    for (Token token : rest.subList(0, rest.size() - tokens.size())) {
+    for (Token token : allTokens.subList(first, allTokens.size() - tokens.size())) {
       String code =
           token instanceof Tag tag
               ? tag.head()

@@ -1,5 +1,6 @@
 package dev.tend.service.template.interpreter;
 
+import dev.tend.service.template.runtime.SizeLimits;
 import dev.tend.service.template.interpreter.ExpressionLexer.Token;
 import dev.tend.service.template.interpreter.ExpressionLexer.TokenType;
 import dev.tend.service.template.runtime.TemplateException;
@@ -22,6 +23,14 @@ final class TokenReader {
   TokenReader(String source, Supplier<String> complaint) {
     this.tokens = ExpressionLexer.tokenize(source);
     this.complaint = complaint;
+    int depth = 0;
+    for (Token token : tokens) {
+      if (token.type() == TokenType.SYMBOL && "([{".contains(token.text())) {
+        SizeLimits.checkNesting(++depth);
+      } else if (token.type() == TokenType.SYMBOL && ")]}".contains(token.text())) {
+        depth--;
+      }
+    }
   }
 
   Token next() {

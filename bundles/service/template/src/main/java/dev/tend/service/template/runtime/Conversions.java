@@ -42,6 +42,7 @@ public final class Conversions {
   public static String print(Object value) {
     MarkedValue.requireReadable(value);
     if (value instanceof String text) {
+      RenderState.current().countText(text);
       return text;
     } else if (value instanceof Double fraction) {
       return PythonNumbers.print(fraction);
@@ -121,13 +122,16 @@ public final class Conversions {
   /** A new list with the items of a list, or the keys of a map. To Ansible, text is a list too. */
   public static List<Object> toList(Object value) {
     if (value instanceof Map<?, ?> map) {
+      RenderState.current().countItems(map.size());
       List<Object> keys = new ArrayList<>(map.keySet());
       keys.replaceAll(Conversions::keyAsValue);
       return keys;
     } else if (value instanceof List<?> list) {
+      RenderState.current().countItems(list.size());
       return new ArrayList<>(list);
     } else if (value instanceof String text && Dialect.isAnsible()) {
       SizeLimits.checkListSize(text.length());
+      RenderState.current().countItems(text.length());
       return new ArrayList<>(text.codePoints().mapToObj(Character::toString).toList());
     } else if (value instanceof OmittedValue) {
       return new ArrayList<>();

@@ -83,12 +83,9 @@ public final class Invocation {
 
   /** An argument as a new list. Empty text counts as an empty one. */
   public List<Object> itemsOf(Object value) {
-    List<Object> items =
-        value instanceof String text && text.isEmpty()
-            ? new ArrayList<>()
-            : Conversions.toList(value);
-    state.countSteps(items.size() / 10);
-    return items;
+    return value instanceof String text && text.isEmpty()
+        ? new ArrayList<>()
+        : Conversions.toList(value);
   }
 
   /** Takes an argument: the one of that name, or else the next that has none. */
@@ -165,6 +162,8 @@ public final class Invocation {
       throw new TemplateException(name + " has too many arguments");
     } else if (result instanceof String text) {
       SizeLimits.checkTextLength(text.length());
+    } else if (result instanceof ArrayList<?> made) {
+      SizeLimits.checkListSize(made.size());
     }
     return state.countResult(result);
   }

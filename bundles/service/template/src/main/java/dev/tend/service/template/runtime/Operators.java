@@ -45,10 +45,12 @@ public final class Operators {
     MarkedValue.requireReadable(a);
     MarkedValue.requireReadable(b);
     if (a instanceof List<?> x && b instanceof List<?> y) {
+      RenderState.current().countItems(Math.min(x.size(), y.size()));
       return x.size() == y.size()
           && (!Dialect.isAnsible() || (x instanceof Tuple) == (y instanceof Tuple))
           && IntStream.range(0, x.size()).allMatch(i -> equal(x.get(i), y.get(i)));
     } else if (a instanceof Map<?, ?> x && b instanceof Map<?, ?> y) {
+      RenderState.current().countItems(Math.min(x.size(), y.size()));
       return x.keySet().equals(y.keySet())
           && x.keySet().stream()
               .allMatch(key -> equal(Conversions.valueFor(x, key), Conversions.valueFor(y, key)));
@@ -124,6 +126,7 @@ public final class Operators {
     if (whole instanceof Map<?, ?> map) {
       return !(part instanceof Tuple) && map.containsKey(Subscripts.keyText(map, part));
     } else if (whole instanceof List<?> list) {
+      RenderState.current().countItems(list.size());
       return list.stream().anyMatch(item -> equal(part, item));
     } else if (whole instanceof NoneValue) {
       throw new TemplateException(

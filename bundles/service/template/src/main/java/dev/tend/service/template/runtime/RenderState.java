@@ -1,5 +1,6 @@
 package dev.tend.service.template.runtime;
 
+import java.util.function.Supplier;
 import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** What one rendering has done so far: its line, its steps, and the secrets and gaps it has met. */
 public final class RenderState {
   private static final long MAX_STEPS = 10_000_000;
+  private static final ScopedValue<RenderState> CURRENT = ScopedValue.newInstance();
 
   /**
    * The template that is running.
@@ -27,7 +29,7 @@ public final class RenderState {
   private final Set<String> secretsRead = new HashSet<>();
   private final Set<String> publicTexts = new HashSet<>();
   private final Map<String, WeakReference<String>> markup = new WeakHashMap<>();
-  private final Map<String, String> slowResults;
+  private final boolean isAnsible;
   private Source source;
   private int line;
   private long steps;
@@ -35,12 +37,23 @@ public final class RenderState {
   private boolean hasDecoys;
   private boolean tracksMarks;
   private boolean hasMarkedStructure;
-  private boolean needsAnsibleDialect;
 
-  /** All the renderings of one load share the map, in which slow filters keep their results. */
-  public RenderState(Place place, Map<String, String> slowResults) {
-    this.slowResults = slowResults;
+  public RenderState(Place place, boolean isAnsible) {
+    this.isAnsible = isAnsible;
     this.source = new Source(place, "");
+  }
+
+  /** Does work in which operators and conversions follow this rendering's rules and limits. */
+  public <T> T whileCurrent(Supplier<T> work) {
+    return ScopedValue.where(CURRENT, this).call(work::get);
+  }
+
+  static RenderState current() {
+    return CURRENT.get();
+  }
+
+  boolean isAnsible() {
+    return isAnsible;
   }
 
   public int line() {
@@ -88,12 +101,23 @@ public final class RenderState {
     }
   }
 
+  /** Counts one pass over a list or map. */
+  void countItems(int size) {
+    countSteps(1L + size / 20);
+  }
+
+  /** Counts one pass over a text. A huge one costs more, so that its copies cannot fill the memory. */
+  void countText(String text) {
+    countSteps(text.length() / (text.length() > 1 << 20 ? 100 : 1000));
+  }
+
   /**
    * Counts about as many steps as it took to make a value. Lists that were only passed on cost 1.
    */
   public Object countResult(Object value) {
     if (value instanceof String text) {
-      countSteps(1L + text.length() / 1000);
+      countSteps(1);
+      countText(text);
     } else if (value instanceof ArrayList<?> made && !(value instanceof WrittenList)) {
       countSteps(1L + made.size() / 10);
     } else {
@@ -115,10 +139,6 @@ public final class RenderState {
   public boolean isMarkup(Object value) {
     WeakReference<String> noted = value instanceof String ? markup.get(value) : null;
     return noted != null && noted.refersTo((String) value);
-  }
-
-  public Map<String, String> slowResults() {
-    return slowResults;
   }
 
   public void noteDecoys() {
@@ -169,18 +189,6 @@ public final class RenderState {
   /** Where the output first lacks a part because of a value that is none. */
   public Optional<Problem> missingPart() {
     return Optional.ofNullable(missingPart);
-  }
-
-  /** Ends a rendering in a graph's own {@link Dialect}, so that it is begun again in Ansible's. */
-  public void requireAnsibleDialect() {
-    needsAnsibleDialect = true;
-    if (!Dialect.isAnsible()) {
-      throw new TemplateException("the template reads Ansible's variables");
-    }
-  }
-
-  public boolean needsAnsibleDialect() {
-    return needsAnsibleDialect;
   }
 
   /** Whether secrets are read as {@link MarkedValue}s, which only expressions can handle. */
