@@ -78,7 +78,9 @@ public final class FormatFilter {
     int precision =
         field.group("precision") == null ? -1 : Math.max(0, size(field.group("precision")));
     String type = field.group("type");
-    if (!type.matches("[sracdiuoxXeEfFgG]")) {
+    if (type.matches("\\d")) {
+      throw new TemplateException("a width or precision in format is at most 9999");
+    } else if (!type.matches("[sracdiuoxXeEfFgG]")) {
       throw new TemplateException("format knows the conversions s, r, c, d, o, x, e, f and g");
     }
     Object value =

@@ -1,0 +1,2 @@
+mode: 0644
+url: "http://{{ word }}:{{ n }}/"
