@@ -158,7 +158,7 @@ class JinjaLanguageTest implements TemplateVariables {
           """
           {% include 'outer.j2' %} => broken.j2:3: "nope" is undefined (included from outer.j2:2, included from t.j2:1)
           ¶{% include 'no.j2' %} => t.j2:2: there is no file "no.j2"
-          {% include 'loop.j2' %} => loop.j2:1: macros, loops and included files are nested more than 200 deep
+          {% include 'loop.j2' %} => loop.j2:1: macros, loops and included files are nested more than 100 deep
           {% import 'lib.j2' as lib %}{{ lib.bad() }} => lib.j2:2: "n" is undefined; this file sees variables only if
           {% from 'lib.j2' import zz %}{{ zz() }} => t.j2:1: lib.j2 has no macro or name "zz"
           {% extends 'required.j2' %} => required.j2:1: the block "r" is required

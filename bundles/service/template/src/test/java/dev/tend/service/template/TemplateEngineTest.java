@@ -226,7 +226,7 @@ class TemplateEngineTest {
           {% for i in range(100) %}{{ 'x' * 1000000 }}{% endfor %} => more than 64 MiB
           {{ range(2000000) }} => more than 1,000,000 items
           {% for i in range(99999) %}{% for j in range(99999) %}{% endfor %}{% endfor %} => steps
-          {% macro m() %}{{ m() }}{% endmacro %}{{ m() }} => nested more than 200 deep
+          {% macro m() %}{{ m() }}{% endmacro %}{{ m() }} => nested more than 100 deep
           """)
   void explainsWhatIsWrong(String template, String expected) throws Exception {
     assertThat(complaint(template)).startsWith("t.j2:1: ").contains(expected);

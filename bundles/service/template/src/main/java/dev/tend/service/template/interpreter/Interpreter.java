@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * {@link TemplateException}, the state says where that was thrown.
  */
 public final class Interpreter {
-  private static final int MAX_DEPTH = 200;
+  private static final int MAX_DEPTH = 100;
 
   private final ParseCache parsed;
   private final KeptTexts keptTexts;
