@@ -8,7 +8,7 @@ resources:
   - name: !text "{{ folder }}/etc/{{ item | upper }}.conf"
     each: !var sites
     when: facts.os.family != "none"
-    content: !text "{% for site in sites %}{{ site }}\n{% endfor %}"
+    content: !text "{% for site in sites %}{% if site %}{{ port | default(sites | join) }}{% endif %}{% endfor %}"
     mode: 0640
     notify: exec[reload]
   - name: !text "{{ folder }}/etc/copy"
