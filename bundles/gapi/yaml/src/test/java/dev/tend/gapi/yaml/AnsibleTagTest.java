@@ -1,11 +1,11 @@
 package dev.tend.gapi.yaml;
 
-import java.util.List;
-import java.util.function.UnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.graph.Value;
 import java.io.IOException;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,7 +111,9 @@ class AnsibleTagTest extends GraphFolderFixture {
                 .formatted(name.equals(declaredIn) ? VARS : "{}", name);
     write("part.yaml", file.apply("part"));
     write("roles/r/role.yaml", file.apply("role"));
-    assertThat(load("graph: g\ninclude: part.yaml\nuse: [{role: r}]\n" + file.apply("site")).resources())
+    assertThat(
+            load("graph: g\ninclude: part.yaml\nuse: [{role: r}]\n" + file.apply("site"))
+                .resources())
         .extracting(resource -> resource.id().name())
         .containsExactlyInAnyOrder(expected.split(" "));
   }

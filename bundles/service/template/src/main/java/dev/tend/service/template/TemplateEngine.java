@@ -13,13 +13,10 @@ import dev.tend.service.template.interpreter.Interpreter;
 import dev.tend.service.template.interpreter.KeptTexts;
 import dev.tend.service.template.interpreter.ParseCache;
 import dev.tend.service.template.runtime.Conversions;
-import dev.tend.service.template.runtime.Dialect;
 import dev.tend.service.template.runtime.RenderState;
 import dev.tend.service.template.runtime.TemplateException;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -167,10 +164,7 @@ public final class TemplateEngine {
           return work.apply(interpreter);
         };
     SecretLocator.Renderer again =
-        decoys ->
-            run(job, new Options(false, decoys), withDecoys)
-                .value()
-                .toString();
+        decoys -> run(job, new Options(false, decoys), withDecoys).value().toString();
     if (outcome.state().hasReadStandIn()) {
       // A filter may have disguised the stand-in, and the engine would then judge that text.
       text = text.contains(Keyring.STAND_IN) ? text : Keyring.STAND_IN;

@@ -61,7 +61,8 @@ public sealed interface TemplateValue {
 
   /**
    * A value as Ansible reads it: an unquoted scalar has its type in YAML 1.1, so that 0644 is 420.
-   * A flag prints as {@code True} or {@code False}. The parts of a list or map are marked one by one.
+   * A flag prints as {@code True} or {@code False}. The parts of a list or map are marked one by
+   * one.
    */
   record FromAnsible(TemplateValue value) implements TemplateValue {}
 

@@ -1,12 +1,12 @@
 package dev.tend.service.template;
 
-import dev.tend.service.template.runtime.Dialect;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.Value;
 import dev.tend.service.template.interpreter.TemplateInputs;
 import dev.tend.service.template.runtime.Conversions;
+import dev.tend.service.template.runtime.Dialect;
 import dev.tend.service.template.runtime.MarkedValue;
 import dev.tend.service.template.runtime.NoneValue;
 import dev.tend.service.template.runtime.RenderState;
@@ -161,7 +161,8 @@ final class VariableReader implements TemplateInputs {
       return passedOn(new MarkedValue(value, true, null), scalar, fromAnsible);
     } else if (fromAnsible && !Conversions.print(value).equals(scalar.text().text())) {
       // It counts as 420, yet a field that it is passed on to must still get 0644.
-      return passedOn(new TypedScalar(Conversions.print(value), TypedScalar.meaningOf(value)), scalar, true);
+      return passedOn(
+          new TypedScalar(Conversions.print(value), TypedScalar.meaningOf(value)), scalar, true);
     }
     return value;
   }

@@ -131,8 +131,8 @@ class JinjaLanguageTest implements TemplateVariables {
           {{ ansible_managed | default('mine') }} {{ n == '5' }} => mine true => Ansible managed True
           {% set f = namespace(on=0) %}{% for x in l if not f.on %}{{ x }}{% set f.on = 1 %}{% endfor %} => 312 => 3
           """)
-  void followsPythonsRulesOnlyIfAsked(
-      String template, String inGraph, String inAnsible) throws Exception {
+  void followsPythonsRulesOnlyIfAsked(String template, String inGraph, String inAnsible)
+      throws Exception {
     assertThat(render(template)).isEqualTo(inGraph);
     followsPythonRules = true;
     assertThat(render(template)).isEqualTo(inAnsible);

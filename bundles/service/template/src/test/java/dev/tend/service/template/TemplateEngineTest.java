@@ -1,6 +1,5 @@
 package dev.tend.service.template;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -18,6 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TemplateEngineTest {
   private static final Place FILE = Place.of("t.j2");
@@ -239,12 +239,7 @@ class TemplateEngineTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "tree == tree",
-        "tree | to_json",
-        "([big] * 9999) | sort"
-      })
+  @ValueSource(strings = {"tree == tree", "tree | to_json", "([big] * 9999) | sort"})
   void refusesWorkOnValuesThatShareTheirParts(String expression) {
     String values =
         """

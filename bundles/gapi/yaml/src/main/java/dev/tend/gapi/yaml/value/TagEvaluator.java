@@ -1,6 +1,5 @@
 package dev.tend.gapi.yaml.value;
 
-import java.util.HashSet;
 import dev.tend.api.Bytes;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.gapi.Keyring;
@@ -19,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

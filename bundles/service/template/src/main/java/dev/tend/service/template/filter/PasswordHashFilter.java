@@ -6,7 +6,6 @@ import dev.tend.service.template.runtime.Conversions;
 import dev.tend.service.template.runtime.Invocation;
 import dev.tend.service.template.runtime.TemplateException;
 import java.util.HexFormat;
-import java.util.Map;
 import org.apache.commons.codec.digest.Md5Crypt;
 import org.apache.commons.codec.digest.Sha2Crypt;
 import org.springframework.security.crypto.bcrypt.BCrypt;

@@ -1,10 +1,10 @@
 package dev.tend.service.template.interpreter;
 
-import dev.tend.service.template.runtime.SizeLimits;
 import dev.tend.api.graph.Spelling;
 import dev.tend.service.template.interpreter.TemplateLexer.Tag;
 import dev.tend.service.template.interpreter.TemplateLexer.Token;
 import dev.tend.service.template.runtime.RenderState;
+import dev.tend.service.template.runtime.SizeLimits;
 import dev.tend.service.template.runtime.TemplateException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

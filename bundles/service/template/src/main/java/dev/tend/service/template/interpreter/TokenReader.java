@@ -1,8 +1,8 @@
 package dev.tend.service.template.interpreter;
 
-import dev.tend.service.template.runtime.SizeLimits;
 import dev.tend.service.template.interpreter.ExpressionLexer.Token;
 import dev.tend.service.template.interpreter.ExpressionLexer.TokenType;
+import dev.tend.service.template.runtime.SizeLimits;
 import dev.tend.service.template.runtime.TemplateException;
 import java.util.ArrayList;
 import java.util.List;

@@ -73,7 +73,8 @@ final class FormatMethod {
     }
     Matcher spec = SPEC.matcher(written);
     if (!spec.matches()) {
-      throw new TemplateException("format cannot read what follows a colon; write it as {:>8.2f}, with at most 4 digits in a number");
+      throw new TemplateException(
+          "format cannot read what follows a colon; write it as {:>8.2f}, with at most 4 digits in a number");
     }
     return Operators.isNumberOrFlag(value) && !isTypedText(value, spec)
         ? number(value, spec)

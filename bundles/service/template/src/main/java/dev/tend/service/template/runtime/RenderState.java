@@ -1,6 +1,5 @@
 package dev.tend.service.template.runtime;
 
-import java.util.function.Supplier;
 import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What one rendering has done so far: its line, its steps, and the secrets and gaps it has met. */
@@ -106,7 +106,9 @@ public final class RenderState {
     countSteps(1L + size / 20);
   }
 
-  /** Counts one pass over a text. A huge one costs more, so that its copies cannot fill the memory. */
+  /**
+   * Counts one pass over a text. A huge one costs more, so that its copies cannot fill the memory.
+   */
   void countText(String text) {
     countSteps(text.length() / (text.length() > 1 << 20 ? 100 : 1000));
   }
