@@ -1,5 +1,6 @@
 package dev.tend.service.template.runtime;
 
+import java.util.function.UnaryOperator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -59,17 +60,22 @@ public final class PythonText {
     return padding.substring(0, left) + text + padding.substring(left);
   }
 
+  /** A letter that becomes several, as ß does, starts with only one capital. */
   public static String capitalize(String text) {
+    return withUpperStart(withUpperStart(text));
+  }
+
+  public static String withUpperStart(String text) {
     int rest = text.isEmpty() ? 0 : text.offsetByCodePoints(0, 1);
     return text.substring(0, rest).toUpperCase(Locale.ROOT)
         + text.substring(rest).toLowerCase(Locale.ROOT);
   }
 
   /** Capitalizes each match of the pattern. */
-  public static String title(String text, String word) {
+  public static String title(String text, String word, UnaryOperator<String> capitalize) {
     return Pattern.compile(word, Pattern.UNICODE_CHARACTER_CLASS)
         .matcher(text)
-        .replaceAll(it -> Matcher.quoteReplacement(capitalize(it.group())));
+        .replaceAll(it -> Matcher.quoteReplacement(capitalize.apply(it.group())));
   }
 
   public static List<String> lines(String text) {

@@ -20,7 +20,7 @@ final class TextMethods {
     methods.add("replace", call -> TextOperations.replace(text(call), call));
     methods.add("split", call -> TextOperations.split(text(call), call));
     methods.add("casefold", call -> text(call).toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT));
-    methods.add("title", call -> PythonText.title(text(call), "\\p{LC}+"));
+    methods.add("title", call -> PythonText.title(text(call), "\\p{LC}+", PythonText::capitalize));
     methods.add("swapcase", TextMethods::swapCase);
     methods.add("strip lstrip rstrip", TextMethods::strip);
     methods.add("ljust rjust center", TextMethods::pad);
