@@ -23,7 +23,8 @@ final class TextFilters {
       case "lower" -> call.printed().toLowerCase(Locale.ROOT);
       case "upper" -> call.printed().toUpperCase(Locale.ROOT);
       case "capitalize" -> PythonText.capitalize(call.printed());
-      case "title" -> PythonText.title(call.printed(), "[^-\\s({\\[<]+", PythonText::withUpperStart);
+      case "title" ->
+          PythonText.title(call.printed(), "[^-\\s({\\[<]+", PythonText::withUpperStart);
       case "trim" -> trim(call);
       case "replace" -> TextOperations.replace(call.printed(), call);
       case "split" -> TextOperations.split(call.strictText(), call);
