@@ -64,33 +64,64 @@ final class CycleFinder {
   }
 
   /**
-   * Removes each auto-edge that closes a cycle, and returns those among them that yield. The
-   * explicit edges must form none.
+   * Removes each auto-edge that closes a cycle, the later ones first. The explicit edges must form
+   * none.
    */
-  static List<StepEdge> dropAutoEdges(Graph<Step, StepEdge> graph, List<Problem> notes) {
-    List<StepEdge> yielded = new ArrayList<>();
+  static void dropAutoEdges(Graph<Step, StepEdge> graph, List<Problem> notes) {
+    YieldingEdges yielding = null;
     for (Graph<Step, StepEdge> component : cyclicComponents(graph)) {
-      Graph<Step, StepEdge> explicit = explicitPartOf(component);
-      Graph<Step, StepEdge> acyclic = new DirectedAcyclicGraph<>(null, null, false);
-      StepGraph.sorted(explicit).forEach(acyclic::addVertex);
-      explicit.edgeSet().forEach(edge -> acyclic.addEdge(edge.from(), edge.to(), edge));
+      Graph<Step, StepEdge> kept = StepGraph.emptyGraph();
+      component.vertexSet().forEach(kept::addVertex);
+      List<StepEdge> earlier = new ArrayList<>();
+      List<StepEdge> yields = new ArrayList<>();
+      List<StepEdge> later = new ArrayList<>();
       for (StepEdge edge : component.edgeSet()) {
-        if (edge.auto() && !tryToAdd(acyclic, edge)) {
-          graph.removeEdge(edge);
-          if (edge.yields()) {
-            yielded.add(edge);
-          } else if (!edge.isGuessed()) {
-            String name = "the automatic edge " + edge.from().id() + " -> " + edge.to().id();
-            notes.add(
-                new Problem(edge.place(), name + " is left out, because it would close a cycle"));
-          }
+        if (!edge.auto()) {
+          kept.addEdge(edge.from(), edge.to(), edge);
+        } else if (edge.yields()) {
+          yields.add(edge);
+        } else {
+          (yields.isEmpty() ? earlier : later).add(edge);
         }
       }
+      keepOrDrop(earlier, kept, graph, notes);
+      if (!yields.isEmpty()) {
+        yielding = yielding == null ? new YieldingEdges(graph) : yielding;
+        yielding.keepWhatFits(yields, kept);
+      }
+      keepOrDrop(later, kept, graph, notes);
     }
-    return yielded;
+    if (yielding != null) {
+      yielding.bypassTheRest();
+    }
   }
 
-  static boolean tryToAdd(Graph<Step, StepEdge> acyclic, StepEdge edge) {
+  /** Adds each edge to those that are kept, or removes it from the graph if it closes a cycle. */
+  private static void keepOrDrop(
+      List<StepEdge> edges,
+      Graph<Step, StepEdge> kept,
+      Graph<Step, StepEdge> graph,
+      List<Problem> notes) {
+    if (edges.isEmpty()) {
+      return;
+    }
+    Graph<Step, StepEdge> acyclic = new DirectedAcyclicGraph<>(null, null, false);
+    StepGraph.sorted(kept).forEach(acyclic::addVertex);
+    kept.edgeSet().forEach(edge -> acyclic.addEdge(edge.from(), edge.to(), edge));
+    for (StepEdge edge : edges) {
+      if (tryToAdd(acyclic, edge)) {
+        kept.addEdge(edge.from(), edge.to(), edge);
+        continue;
+      }
+      graph.removeEdge(edge);
+      if (!edge.isGuessed()) {
+        String name = "the automatic edge " + edge.from().id() + " -> " + edge.to().id();
+        notes.add(new Problem(edge.place(), name + " is left out, because it would close a cycle"));
+      }
+    }
+  }
+
+  private static boolean tryToAdd(Graph<Step, StepEdge> acyclic, StepEdge edge) {
     try {
       return acyclic.addEdge(edge.from(), edge.to(), edge);
     } catch (IllegalArgumentException closesCycle) {

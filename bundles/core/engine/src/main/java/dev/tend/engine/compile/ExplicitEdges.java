@@ -87,11 +87,11 @@ final class ExplicitEdges {
         addReferenceEdge(reference, step);
       }
     }
-    for (Edge edge : yielding) {
-      addEdge(edge);
-    }
     if (collected != null) {
       addCollectEdges(collected.byId().values());
+    }
+    for (Edge edge : yielding) {
+      addEdge(edge);
     }
     return stepGraph;
   }

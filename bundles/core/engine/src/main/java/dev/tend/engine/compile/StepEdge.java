@@ -10,7 +10,7 @@ public final class StepEdge {
     EXPLICIT,
     /** It joins a resource to its role's barrier, and is led around that to avoid a cycle. */
     YIELDING,
-    /** It follows from UIDs or from a collect, and is left out of a cycle with a note. */
+    /** It follows from UIDs, a collect or a role, and is left out of a cycle with a note. */
     AUTO,
     /** It is guessed from a footprint, and is left out of a cycle without a note. */
     GUESSED

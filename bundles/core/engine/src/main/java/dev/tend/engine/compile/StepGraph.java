@@ -73,10 +73,7 @@ public final class StepGraph {
         problems.addAll(cycles);
         return List.of();
       }
-      List<StepEdge> yielded = CycleFinder.dropAutoEdges(graph, notes);
-      if (!yielded.isEmpty()) {
-        BarrierBypass.addFor(yielded, graph);
-      }
+      CycleFinder.dropAutoEdges(graph, notes);
       return sorted(graph);
     }
   }

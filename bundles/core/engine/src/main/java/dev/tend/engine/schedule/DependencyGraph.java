@@ -56,12 +56,18 @@ final class DependencyGraph {
   private final Deque<ResourceNode> toUpdate = new ArrayDeque<>();
   final PreferredOrder preferredOrder = new PreferredOrder(this::addIfCandidate);
   private Set<ResourceNode> order = new LinkedHashSet<>();
+  private final List<ResourceNode> barriers = new ArrayList<>();
   private int settled;
   private Map<ResourceId, List<RoleUse>> roleUses = Map.of();
 
   /** The nodes of the graph in force, each after all that it depends on. */
   Collection<ResourceNode> order() {
     return order;
+  }
+
+  /** In the same order. */
+  List<ResourceNode> barriers() {
+    return barriers;
   }
 
   int settled() {
@@ -111,6 +117,7 @@ final class DependencyGraph {
       node.position.notifies.clear();
       node.position.readers.clear();
     }
+    barriers.clear();
     order = LinkedHashSet.newLinkedHashSet(graph.steps().size());
     for (Step step : graph.steps()) {
       put(step, outdated);
@@ -136,6 +143,9 @@ final class DependencyGraph {
     node.step = step;
     node.position.removed = false;
     order.add(node);
+    if (step.isBarrier()) {
+      barriers.add(node);
+    }
   }
 
   /** Like replace, for a few nodes. Then call update for those returned, and for those put. */

@@ -8,7 +8,6 @@ import dev.tend.engine.Outcome;
 import dev.tend.engine.Outcome.Result;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -156,24 +155,13 @@ final class OutcomeHandler {
 
   /**
    * A barrier's turn has come. It is passed at once, so that the changes behind several barriers
-   * still share a batch. Its own refresh is cleared only after those that it passes on are
-   * recorded.
+   * still share a batch.
    */
   void passed(ResourceNode barrier) {
-    if (state.refreshes.isOwed(barrier.step) && (policy.plans() || !policy.noop())) {
-      for (ResourceId target : barrier.position.notifies) {
-        if (policy.plans()) {
-          state.refreshes.markOwed(target);
-        } else {
-          state.refreshes.actionStarting(target);
-          state.refreshes.actionEnded(target, true);
-        }
-        state.wake(state.dependencies.get(target), Cause.RECHECK);
-      }
-      if (!policy.plans()) {
-        state.refreshes.beginDelivery(barrier.id());
-        state.refreshes.endDelivery(barrier.id(), true);
-      }
+    if (!policy.noop()) {
+      BarrierRefreshes.passOn(barrier, state);
+    } else if (policy.plans() && state.refreshes.isOwed(barrier.step)) {
+      planRefreshesFrom(barrier);
     }
     if (!barrier.work.firstTurnIsDue) {
       wakeDependantsInNeed(barrier);
@@ -217,8 +205,13 @@ final class OutcomeHandler {
     node.results.fingerprint = job.change == null ? "" : job.change.fingerprint();
     node.results.wouldChange =
         changes && !node.step.meta().noop() && !state.pausedResources.contains(node.id());
-    boolean notifies = node.results.wouldChange && (job.change == null || job.change.notifies());
-    for (ResourceId target : notifies ? node.position.notifies : List.<ResourceId>of()) {
+    if (node.results.wouldChange && (job.change == null || job.change.notifies())) {
+      planRefreshesFrom(node);
+    }
+  }
+
+  private void planRefreshesFrom(ResourceNode node) {
+    for (ResourceId target : node.position.notifies) {
       state.refreshes.markOwed(target);
       state.wake(state.dependencies.get(target), Cause.RECHECK);
     }

@@ -42,12 +42,14 @@ public final class Scheduler {
 
   private final SchedulerState state;
   private final JobLifecycle jobs;
+  private final boolean noop;
   private List<ResourceNode> providerUsers = List.of();
 
   /** The clock gives nanoseconds, and never goes back. */
   public Scheduler(Policy policy, SchedulerCommands commands, LongSupplier clock) {
     state = new SchedulerState(commands, clock);
     jobs = new JobLifecycle(state, policy);
+    noop = policy.noop();
   }
 
   /** Puts a graph in force. Resources that are the same in it keep their state and watches. */
@@ -64,6 +66,10 @@ public final class Scheduler {
   }
 
   private void replace(CompiledGraph graph, StoredState stored, boolean retriesFailures) {
+    if (passesRefreshesThroughBarriers()) {
+      BarrierRefreshes.passAllOn(state);
+      jobs.running().forEach(job -> BarrierRefreshes.promiseDirectly(job, state));
+    }
     state.graphNumber++;
     state.noteActivity();
     jobs.clearSemaphoreQueues();
@@ -287,6 +293,13 @@ public final class Scheduler {
         && state.delayedCount == 0
         && !state.stopping
         && (state.dependencies.preferredOrder.skipBlocked() || jobs.rechecks.beginRound()));
+    if (jobs.count() == 0 && passesRefreshesThroughBarriers()) {
+      BarrierRefreshes.passAllOn(state);
+    }
+  }
+
+  private boolean passesRefreshesThroughBarriers() {
+    return !noop && !state.dependencies.barriers().isEmpty();
   }
 
   /** When {@link #advance} must next be called if no event comes, or {@link Long#MAX_VALUE}. */

@@ -47,6 +47,16 @@ class BarrierTest {
   }
 
   @Test
+  void aRefreshDoesNotStayWithABarrierThatIsBlocked() {
+    script.load(graph.add("broken").edge("broken", END));
+    script.changes("a");
+    script.fails("broken");
+
+    assertThat(script.ledger).containsOnly("b", "c");
+    assertThat(script.running()).isEmpty();
+  }
+
+  @Test
   void whatIsBlockedBehindABarrierNamesTheResourceThatFailed() {
     script.load(graph);
     script.fails("a");

@@ -10,6 +10,8 @@ import java.util.Random;
 
 /** Random graphs over one set of names, each of which differs a little from the last. */
 final class RandomGraphs {
+  private static final String BARRIER = "role end";
+
   private final Random random;
   private final List<String> names = new ArrayList<>();
   private final Map<String, Map<String, Object>> fields = new HashMap<>();
@@ -20,6 +22,9 @@ final class RandomGraphs {
     for (int i = 1 + random.nextInt(10); i > 0; i--) {
       names.add("r" + i);
       redeclare("r" + i);
+    }
+    for (int i = random.nextInt(4); i > 0; i--) {
+      names.add(random.nextInt(names.size()), BARRIER + "[" + i + "]");
     }
   }
 
@@ -36,9 +41,12 @@ final class RandomGraphs {
       if (oneIn(8)) {
         continue;
       }
-      testGraph.add(name, fields.get(name), meta.get(name));
+      boolean isBarrier = name.startsWith(BARRIER);
+      if (!isBarrier) {
+        testGraph.add(name, fields.get(name), meta.get(name));
+      }
       for (String earlier : present) {
-        switch (random.nextInt(7)) {
+        switch (random.nextInt(isBarrier || earlier.startsWith(BARRIER) ? 3 : 7)) {
           case 0 -> testGraph.edge(earlier, name);
           case 1 -> testGraph.notifies(earlier, name);
           default -> {}

@@ -2,6 +2,7 @@ package dev.tend.engine.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.api.graph.Barriers;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Cause;
 import dev.tend.engine.bind.MetaParameters;
@@ -35,6 +36,10 @@ final class SchedulerInvariants {
   private final Map<Job, Integer> changesAtStart = new HashMap<>();
   private final Set<Job> outdated = new HashSet<>();
   private List<StepEdge> links = List.of();
+
+  /** Those of the graph before, while the scheduler switches from it. */
+  private List<StepEdge> formerLinks = List.of();
+
   private int changes;
 
   SchedulerInvariants(Scheduler.Policy policy) {
@@ -55,6 +60,9 @@ final class SchedulerInvariants {
     List<ResourceId> fresh = new ArrayList<>();
     steps.clear();
     for (Step step : graph.steps()) {
+      if (step.isBarrier()) {
+        continue;
+      }
       steps.put(step.id(), step);
       if (!before.containsKey(step.id())
           || !step.declared().fields().equals(before.get(step.id()).declared().fields())
@@ -68,8 +76,14 @@ final class SchedulerInvariants {
         outdated.add(job);
       }
     });
+    formerLinks = links;
     links = graph.stepEdges();
     return fresh;
+  }
+
+  void switched() {
+    formerLinks = List.of();
+    requireDebtsRecorded();
   }
 
   void crashed() {
@@ -94,7 +108,9 @@ final class SchedulerInvariants {
   private void requireAllBeforeInOrder(ResourceId id, Set<ResourceId> seen) {
     for (StepEdge link : links) {
       if (link.to().id().equals(id) && seen.add(link.from().id())) {
-        assertThat(inOrder).as("in order before %s", id).contains(link.from().id());
+        if (!link.from().isBarrier()) {
+          assertThat(inOrder).as("in order before %s", id).contains(link.from().id());
+        }
         requireAllBeforeInOrder(link.from().id(), seen);
       }
     }
@@ -120,10 +136,18 @@ final class SchedulerInvariants {
     assertThat(isNoop(job.step())).as("noop on %s", job.step().id()).isFalse();
     assertThat(outdated).as("acting on old fields").doesNotContain(job);
     assertThat(batchSize == 1 || job.step().meta().autogroup()).isTrue();
-    return links.stream()
-        .filter(link -> link.notifies() && link.from().id().equals(job.step().id()))
-        .map(link -> link.to().id())
-        .toList();
+    return notifiedBy(job.step().id(), links);
+  }
+
+  private static List<ResourceId> notifiedBy(ResourceId id, List<StepEdge> links) {
+    List<ResourceId> targets = new ArrayList<>();
+    for (StepEdge link : links) {
+      if (link.notifies() && link.from().id().equals(id)) {
+        ResourceId to = link.to().id();
+        targets.addAll(link.to().isBarrier() ? notifiedBy(to, links) : List.of(to));
+      }
+    }
+    return targets;
   }
 
   void changed(List<ResourceId> notified) {
@@ -151,13 +175,21 @@ final class SchedulerInvariants {
   }
 
   void requireDebtsRecorded() {
-    assertThat(recorded.containsAll(owed.keySet()))
+    Set<ResourceId> covered = new HashSet<>(recorded);
+    for (ResourceId id : recorded) {
+      if (Barriers.isBarrier(id)) {
+        covered.addAll(notifiedBy(id, links));
+        covered.addAll(notifiedBy(id, formerLinks));
+      }
+    }
+    assertThat(covered.containsAll(owed.keySet()))
         .as("the ledger %s holds %s", recorded, owed)
         .isTrue();
   }
 
   void requireSettled() {
     assertThat(running).isEmpty();
+    assertThat(recorded).noneMatch(Barriers::isBarrier);
     for (Step step : steps.values()) {
       assertThat(inOrder).contains(step.id());
       if (!isNoop(step)) {

@@ -43,6 +43,7 @@ final class Simulation implements SchedulerCommands {
   private final Set<ResourceId> failed = new HashSet<>();
   private Scheduler scheduler;
   private CompiledGraph graph;
+  private List<ResourceId> resources;
   private long now;
   private boolean faulty = true;
   int actions;
@@ -59,8 +60,8 @@ final class Simulation implements SchedulerCommands {
   void disturb(int steps) {
     for (int i = 0; i < steps; i++) {
       int roll = random.nextInt(100);
-      if (roll < 10 && !graph.steps().isEmpty()) {
-        drift(graph.steps().get(random.nextInt(graph.steps().size())).id());
+      if (roll < 10 && !resources.isEmpty()) {
+        drift(anyResource());
       } else if (roll < 13) {
         switchGraph();
       } else if (roll < 14 && random.nextBoolean()) {
@@ -102,7 +103,8 @@ final class Simulation implements SchedulerCommands {
           .as("%s is repaired", step.id())
           .isTrue();
     }
-    assertThat(watches).hasSameSizeAs(graph.steps());
+    assertThat(watches).hasSameSizeAs(resources);
+    assertThat(scheduler.settledCount()).isEqualTo(resources.size());
   }
 
   private void runUntilIdle() {
@@ -122,8 +124,14 @@ final class Simulation implements SchedulerCommands {
 
   private void switchGraph() {
     graph = scenario.next().compile();
+    resources = graph.resources();
     drifted.addAll(invariants.switching(graph));
     scheduler.switchTo(graph, new Scheduler.StoredState(Set.of(), Map.of()));
+    invariants.switched();
+  }
+
+  private ResourceId anyResource() {
+    return resources.get(random.nextInt(resources.size()));
   }
 
   private void crash() {
@@ -155,9 +163,8 @@ final class Simulation implements SchedulerCommands {
   }
 
   private void breakAWatch() {
-    if (!graph.steps().isEmpty()) {
-      WatchHandle watch =
-          watches.remove(graph.steps().get(random.nextInt(graph.steps().size())).id());
+    if (!resources.isEmpty()) {
+      WatchHandle watch = watches.remove(anyResource());
       if (watch != null) {
         pending.add(() -> scheduler.watchFailed(watch, new Failure("the watch ended")));
       }

@@ -24,10 +24,12 @@ import dev.tend.engine.compile.KnownExports;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -270,6 +272,105 @@ class RoleEdgesTest extends GraphFolderFixture {
 
     assertThat(refreshedBy("a")).containsOnly("reload a");
     assertThat(after("first b")).containsOnly("b", "reload b");
+  }
+
+  @Test
+  void usesThatShareAPackageAndAServiceWithAnEarlierRoleCostAFewEdgesEach() throws Exception {
+    role("base", "{name: pkg, before: 't[svc]'}, {name: svc}");
+    role(
+        "site",
+        "{name: pkg}, {name: !text 'conf {{ n }}', notify: 't[svc]'}, {name: !var n}",
+        "params: {n: {}}");
+    String items = IntStream.range(0, 300).boxed().toList().toString();
+    compile(
+        "use: [base, {role: site, with: {n: !var item}, after: 'role[base]', each: %s}]"
+            .formatted(items));
+
+    assertThat(compiled.edges()).hasSizeLessThan(300 * 6);
+    assertThat(after("svc")).hasSize(300).contains("7");
+  }
+
+  @Test
+  void aServiceOfAnEarlierRoleAlsoWaitsForCollectedResources() throws Exception {
+    role("nginx", "{name: pkg}, {name: svc}");
+    role("vhost", "{name: '@@got'}", "collect: {kind: t, name: got, notify: 't[svc]'}");
+    compile("use: [nginx, {role: vhost, after: 'role[nginx]'}]");
+
+    assertThat(after("pkg")).contains("got");
+    assertThat(refreshedBy("got")).containsOnly("svc");
+    assertThat(compiled.notes()).isEmpty();
+  }
+
+  /** What one edge of a random graph asks for. */
+  private record Asked(List<String> earlier, List<String> later, boolean notifies) {}
+
+  @Test
+  void aRandomGraphLosesOnlyTheOrderAndRefreshesThatWouldCloseACycle() throws Exception {
+    int accepted = 0;
+    for (int seed = 0; seed < 400; seed++) {
+      List<Asked> asked = new ArrayList<>();
+      String graph = randomGraph(new Random(seed), asked);
+      try {
+        compile(graph);
+      } catch (InvalidGraphException e) {
+        assertThat(e).hasMessageContaining("cycle");
+        continue;
+      }
+      accepted++;
+      for (Asked edge : asked) {
+        for (String first : edge.earlier()) {
+          Set<String> reached = reach(first, edge.notifies());
+          for (String second : edge.later()) {
+            assertThat(
+                    reached.contains(second)
+                        || first.equals(second)
+                        || after(second).contains(first)
+                        || (!edge.notifies() && edge.earlier().contains(second)))
+                .as("seed %d: %s before %s, of %s in %s", seed, first, second, edge, graph)
+                .isTrue();
+          }
+        }
+      }
+    }
+    assertThat(accepted).isGreaterThan(200);
+  }
+
+  /** Edges between roles run forwards. The others run anywhere. */
+  private String randomGraph(Random random, List<Asked> asked) throws IOException {
+    List<List<String>> roles = new ArrayList<>();
+    List<String> edges = new ArrayList<>();
+    for (int i = 0; i < 4; i++) {
+      List<String> members = new ArrayList<>(List.of("a" + i, "b" + i));
+      IntStream.range(0, 3)
+          .filter(_ -> random.nextInt(3) == 0)
+          .forEach(shared -> members.add("shared" + shared));
+      role("r" + i, "{name: " + String.join("}, {name: ", members) + "}");
+      roles.add(members);
+    }
+    Set<List<String>> pairs = new HashSet<>();
+    for (int i = 0; i < 6; i++) {
+      int one = random.nextInt(4);
+      int other = random.nextInt(4);
+      boolean fromRole = i < 3 || (i == 3 && random.nextBoolean());
+      boolean toRole = i < 3 || (i == 3 && !fromRole);
+      boolean forwards = fromRole || toRole;
+      int first = forwards ? Math.min(one, other) : one;
+      int second = forwards ? Math.max(one, other) : other;
+      List<String> earlier = fromRole ? roles.get(first) : anyOf(roles.get(first), random);
+      List<String> later = toRole ? roles.get(second) : anyOf(roles.get(second), random);
+      String from = fromRole ? "role[r" + first + "]" : "t[" + earlier.getFirst() + "]";
+      String to = toRole ? "role[r" + second + "]" : "t[" + later.getFirst() + "]";
+      if (!from.equals(to) && pairs.add(List.of(from, to))) {
+        boolean notifies = random.nextInt(3) < (forwards ? 1 : 2);
+        edges.add("{from: '%s', to: '%s', notify: %s}".formatted(from, to, notifies));
+        asked.add(new Asked(earlier, later, notifies));
+      }
+    }
+    return "use: [r0, r1, r2, r3]\nedges: " + edges;
+  }
+
+  private static List<String> anyOf(List<String> names, Random random) {
+    return List.of(names.get(random.nextInt(names.size())));
   }
 
   @Test
