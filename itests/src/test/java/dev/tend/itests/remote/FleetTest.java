@@ -41,6 +41,7 @@ class FleetTest {
         - {name: /srv/%1$s/tree/, source: tree/, recurse: true}
         - {name: /srv/%1$s/token, content: !secret {file: !var token}}
       collect: [{kind: file}]
+      use: {role: pages, with: {folder: /srv/%1$s, given: given.txt}}
       """;
 
   @BeforeEach
@@ -48,6 +49,17 @@ class FleetTest {
     network.writeSshConfig(site);
     site.write("greeting.j2", "{{ word }} from {{ facts.hostname }}");
     site.write("site/tree/a b/leaf", "leaf");
+    site.write("site/given.txt", "given");
+    site.write("site/roles/pages/files/own.txt", "own");
+    site.write(
+        "site/roles/pages/role.yaml",
+        """
+        params: {folder: {}, given: {}}
+        resources:
+          file:
+          - {name: !text "{{ folder }}/own", source: files/own.txt}
+          - {name: !text "{{ folder }}/given", source: !var given}
+        """);
     for (String host : List.of("one", "two")) {
       site.write(
           "site/hosts/" + host + ".yaml", "vars: {word: hello, token: hosts/" + host + ".token}");
@@ -66,8 +78,8 @@ class FleetTest {
             .awaitLog("2 of 2 hosts in order");
     site.tend("wait").finish().succeeded();
     for (TestHost host : List.of(network.one, network.two)) {
-      assertThat(host.shell("cd /srv/live; cat from-one from-two 'tree/a b/leaf'"))
-          .isEqualTo("hello from onehello from twoleaf");
+      assertThat(host.shell("cd /srv/live; cat from-one from-two 'tree/a b/leaf' own given"))
+          .isEqualTo("hello from onehello from twoleafowngiven");
     }
     nothingReachesAHostThatIsNotForIt(tend);
     planWorksBesideTheRun();
@@ -177,7 +189,7 @@ class FleetTest {
                 .get("hosts")
                 .valueStream()
                 .map(it -> it.get("name").asString() + " " + it.at("/report/resources").size()))
-        .containsExactly("one 6", "two 6");
+        .containsExactly("one 8", "two 8");
     assertThat(first.at("/hosts/0/report/resources").findValuesAsString("name")).contains(ODD);
     assertThat(network.one.shell("cd /srv/once/tree/odd; printf %s *; cat *"))
         .isEqualTo(ODD + "odd");
@@ -192,7 +204,7 @@ class FleetTest {
     assertThat(again.log()).containsPattern("one: sent \\d{4} bytes").doesNotContain("copying");
     assertThat(again.out().lines())
         .containsExactly(
-            "one: 0 changed, 6 unchanged", "two: 0 changed, 6 unchanged", "2 of 2 hosts in order");
+            "one: 0 changed, 8 unchanged", "two: 0 changed, 8 unchanged", "2 of 2 hosts in order");
     assertThat(site.shell("grep -rl 'PRIVATE KEY' prefix || true")).isEmpty();
     SshNetwork.awaitNoChildOn(network.one);
     assertThat(site.apply().failed().log()).contains("give --remote again, or --world local");

@@ -3,8 +3,10 @@ package dev.tend.engine.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.kind.Cause;
+import dev.tend.api.kind.Finding;
 import dev.tend.engine.Status;
 import dev.tend.engine.TestGraph;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -54,6 +56,19 @@ class BarrierTest {
 
     assertThat(script.ledger).containsOnly("b", "c");
     assertThat(script.running()).isEmpty();
+  }
+
+  @Test
+  void changesBehindSeveralBarriersShareABatchButNotWithThoseBefore() {
+    String other = "role start[three]";
+    script.load(graph.add("d").edge(END, other).edge(other, "d"));
+    Finding install = ScriptedScheduler.CHANGE.batched("apt", "package", _ -> Map.of());
+    script.finds("a", install);
+    script.acted("a", Map.of());
+    script.inOrder("ordered");
+    List.of("b", "c", "d").forEach(name -> script.finds(name, install));
+
+    assertThat(script.actions).containsExactly(List.of("a"), List.of("b", "c", "d"));
   }
 
   @Test

@@ -96,18 +96,14 @@ final class RoleEdges {
       use.members().forEach(id -> declarations.merge(id, 1, Integer::sum));
     }
     List<Edge> edges = new ArrayList<>(written);
-    List<Edge> entries = new ArrayList<>();
     for (Group group : inOrder) {
       if (group.hasStart || group.hasEnd) {
         Set<RoleInstance> uses = withNested(group.uses);
-        join(group, membersOf(uses), declarations, notified, edges, entries);
+        join(group, membersOf(uses), declarations, notified, edges);
         uses.forEach(
             use -> use.collects().forEach(i -> collects.set(i, tie(collects.get(i), group))));
       }
     }
-    // Of two edges that yield, the later does so first. A resource thus stays with its earliest
-    // use.
-    edges.addAll(entries);
     return edges;
   }
 
@@ -163,8 +159,7 @@ final class RoleEdges {
       Map<ResourceId, Integer> members,
       Map<ResourceId, Integer> declarations,
       Set<ResourceId> notified,
-      List<Edge> exits,
-      List<Edge> entries) {
+      List<Edge> edges) {
     ResourceId start = Barriers.startOf(group.label);
     ResourceId end = Barriers.endOf(group.label);
     boolean connected = false;
@@ -175,15 +170,15 @@ final class RoleEdges {
       boolean entryYields = shared || group.before.contains(id);
       boolean exitYields = shared || group.after.contains(id) || notified.contains(id);
       if (group.hasStart) {
-        entries.add(edge(start, id, real && group.isNotified, entryYields, group));
+        edges.add(edge(start, id, real && group.isNotified, entryYields, group));
       }
       if (group.hasEnd) {
-        exits.add(edge(id, end, real && group.notifies, real && exitYields, group));
+        edges.add(edge(id, end, real && group.notifies, real && exitYields, group));
       }
       connected |= !entryYields && !exitYields;
     }
     if (group.hasStart && group.hasEnd && !connected) {
-      exits.add(edge(start, end, false, false, group));
+      edges.add(edge(start, end, false, false, group));
     }
   }
 
