@@ -65,6 +65,26 @@ class YamlPackerTest extends GraphFolderFixture {
   }
 
   @Test
+  void leavesOutTheSecretsThatAreInTheSameMapOrListButAreNotRead() throws Exception {
+    for (String name : List.of("a", "b", "c", "d")) {
+      write(name, "text");
+    }
+    write(
+        graphFile,
+        """
+        graph: g
+        vars:
+          keys: {plan9: !secret {file: a}, other: !secret {file: b}}
+          sites: [{os: plan9, key: !secret {file: c}}, {os: other, key: !secret {file: d}}]
+        resources:
+          noop:
+          - {name: one, a: !text "{{ keys[facts.os.id] }}"}
+          - {name: two, a: !var item.key, each: !var sites, when: item.os == facts.os.id}
+        """);
+    assertThat(pack("{", "os", "{", "id", "=plan9", "", "")).containsOnlyKeys("g.yaml", "a", "c");
+  }
+
+  @Test
   void takesTheFilesThatTemplatesAndVariablesReach() throws Exception {
     write("defaults.yml", "part: a.j2");
     write("t.j2", "{% include ['none.j2', part] %}{{ lookup('file', 'key.pub') }}");

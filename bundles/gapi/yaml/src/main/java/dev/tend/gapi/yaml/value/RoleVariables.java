@@ -67,10 +67,6 @@ public final class RoleVariables {
     return scope;
   }
 
-  VariableTable graphVariables() {
-    return graph.variables();
-  }
-
   Path folder() {
     return folder;
   }

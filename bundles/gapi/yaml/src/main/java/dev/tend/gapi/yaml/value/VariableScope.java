@@ -61,11 +61,9 @@ public record VariableScope(
         : resolve(node);
   }
 
-  /** Only a graph with an inventory has values that are meant for other hosts. */
-  boolean defersPartsOf(YamlNode node) {
-    return node.expandedSize().needsEvaluation()
-        && DeferredParts.hasParts(node)
-        && (role == null ? variables : role.graphVariables()).hasInventory();
+  /** A part may be another host's secret, so it is fetched, and sent, only if it is read. */
+  static boolean defersPartsOf(YamlNode node) {
+    return node.expandedSize().needsEvaluation() && DeferredParts.hasParts(node);
   }
 
   /** Whether the value of a {@code when} is true. */
@@ -101,12 +99,17 @@ public record VariableScope(
     }
     Set<String> names = names();
     String cure =
-        Spelling.nearest(name, names).isPresent()
-            ? Spelling.hint(name, names)
-            : role == null
-                ? "; declare it under vars, or pass it with --var"
-                : "; declare it under the role's params or vars";
+        Spelling.nearest(name, names).isPresent() ? Spelling.hint(name, names) : whereToDeclare();
     return '"' + name + "\" is undefined" + cure;
+  }
+
+  private String whereToDeclare() {
+    if (role != null) {
+      return "; declare it under the role's params or vars";
+    }
+    return variables.hasInventory()
+        ? "; declare it in the inventory, or under vars"
+        : "; declare it under vars, or pass it with --var";
   }
 
   /** Follows a dotted path, such as {@code sites.0.port}, from a name down into its value. */

@@ -299,7 +299,7 @@ public final class VariableTable {
 
   private YamlNode open(String path, Place place, YamlNode node, VariableScope scope)
       throws InvalidGraphException {
-    if (scope.defersPartsOf(node)) {
+    if (VariableScope.defersPartsOf(node)) {
       return DeferredParts.of(
           path, node, (pathOfPart, part) -> open(pathOfPart, part.place(), part, scope));
     }
