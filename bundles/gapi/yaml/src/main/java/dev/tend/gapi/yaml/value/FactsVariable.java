@@ -7,6 +7,7 @@ import dev.tend.gapi.yaml.syntax.ExpectNode;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import dev.tend.service.template.facts.HostFacts;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -96,27 +97,37 @@ public final class FactsVariable {
   }
 
   /**
-   * What other hosts see. Interfaces with no address are left out: each container brings one, and
-   * every host that reads {@code hosts} would load its graph again for it.
+   * What other hosts see. Each that reads {@code hosts} loads its graph again when this changes, so
+   * the interfaces are cut down to what changes only with the fact {@code addresses}.
    */
   Value published() throws InvalidGraphException {
     Map<String, YamlNode.Entry> facts = new LinkedHashMap<>();
     for (YamlNode.Entry fact : value().entries().values()) {
       YamlNode known = fact.value().force();
       if (fact.key().equals(INTERFACES) && known instanceof YamlNode.Mapping all) {
-        Map<String, YamlNode.Entry> used = new LinkedHashMap<>(all.entries());
-        used.values().removeIf(FactsVariable::hasNoAddress);
-        known = new YamlNode.Mapping(used, all.place());
+        known = addressesOf(all);
       }
       facts.put(fact.key(), entry(fact.key(), known));
     }
     return ValueConverter.convert(new YamlNode.Mapping(facts, Place.NOWHERE));
   }
 
-  private static boolean hasNoAddress(YamlNode.Entry device) {
-    return device.value() instanceof YamlNode.Mapping it
-        && ExpectNode.oneOrMore(it.get("ipv4")).isEmpty()
-        && ExpectNode.oneOrMore(it.get("ipv6")).isEmpty();
+  private static YamlNode addressesOf(YamlNode.Mapping interfaces) {
+    Map<String, YamlNode.Entry> used = new LinkedHashMap<>();
+    for (YamlNode.Entry device : interfaces.entries().values()) {
+      if (device.value() instanceof YamlNode.Mapping all && isInUse(all)) {
+        Map<String, YamlNode.Entry> addresses = new LinkedHashMap<>(all.entries());
+        addresses.keySet().retainAll(List.of("ipv4", "ipv6"));
+        used.put(device.key(), entry(device.key(), new YamlNode.Mapping(addresses, all.place())));
+      }
+    }
+    return new YamlNode.Mapping(used, interfaces.place());
+  }
+
+  private static boolean isInUse(YamlNode.Mapping device) {
+    return !(device.get("up") instanceof YamlNode.Scalar up && up.text().equals("false"))
+        && !(ExpectNode.oneOrMore(device.get("ipv4")).isEmpty()
+            && ExpectNode.oneOrMore(device.get("ipv6")).isEmpty());
   }
 
   private static YamlNode.Entry entry(String name, YamlNode value) {

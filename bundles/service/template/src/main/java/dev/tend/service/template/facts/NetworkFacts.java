@@ -8,6 +8,7 @@ import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -61,11 +62,28 @@ final class NetworkFacts {
     facts.put("fqdn", fqdn);
     facts.put("domain", fqdn.contains(".") ? fqdn.substring(fqdn.indexOf('.') + 1) : "");
     Map<String, Object> interfaces = new TreeMap<>();
-    devices.forEach(device -> interfaces.put(device.name, describe(device)));
+    for (Device device : devices) {
+      if (!isPortOfGuest(device, root)) {
+        interfaces.put(device.name, describe(device));
+      }
+    }
     facts.put("interfaces", interfaces);
     facts.put("default_ipv4", describeBest(defaultIpv4Routes(root), devices));
     facts.put("default_ipv6", describeBest(defaultIpv6Routes(root), devices));
     return facts;
+  }
+
+  /**
+   * Whether it is a veth or a tap that comes and goes with a container or a virtual machine. Unlike
+   * a card, such a one has no "device" in sysfs, and unlike a bridge, bond or VLAN no DEVTYPE.
+   */
+  private static boolean isPortOfGuest(Device device, Path root) {
+    Path sysfs = root.resolve("sys/class/net").resolve(device.name);
+    return device.addresses(true).isEmpty()
+        && device.addresses(false).isEmpty()
+        && !Files.exists(sysfs.resolve("device"))
+        && HostFacts.lines(sysfs.resolve("uevent")).stream()
+            .noneMatch(line -> line.startsWith("DEVTYPE="));
   }
 
   /** As {@code hostname -f} without DNS: the first name on the line of /etc/hosts that has ours. */

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +82,20 @@ class NetworkFactsTest {
         .endsWith(
             "wlan0={ipv4=[{address=203.0.113.2, prefix=28}], ipv6=[], mac=, mtu=1400, up=true}}")
         .doesNotContain("fe80");
+  }
+
+  @Test
+  void theInterfacesThatComeAndGoWithContainersAreLeftOut() throws IOException {
+    write("sys/class/net/eth1/device/vendor", "0x1af4");
+    write("sys/class/net/br0/uevent", "DEVTYPE=bridge\nINTERFACE=br0\n");
+    write("sys/class/net/veth1/uevent", "INTERFACE=veth1\n");
+    List<NetworkFacts.Device> devices =
+        Stream.of("eth1", "br0", "veth1")
+            .map(name -> new NetworkFacts.Device(name, true, "", 1, List.of(address("fe80::9", 64))))
+            .toList();
+    assertThat(String.valueOf(NetworkFacts.gather(root, devices).get("interfaces")))
+        .contains("eth1", "br0")
+        .doesNotContain("veth1");
   }
 
   @Test
