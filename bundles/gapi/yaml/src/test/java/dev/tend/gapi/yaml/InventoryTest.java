@@ -220,14 +220,34 @@ class InventoryTest extends InventoryFixture {
   }
 
   @Test
-  void otherHostsSeeOnlyTheInterfacesThatHaveAnAddress() throws Exception {
+  void otherHostsSeeOnlyTheAddressesOfTheInterfacesThatAreUp() throws Exception {
     write(
-        "f.yml", "interfaces: {eth0: {ipv6: [{address: 'fd00::2'}]}, veth1: {ipv4: [], ipv6: []}}");
+        "f.yml",
+        """
+        interfaces:
+          eth0: {ipv4: [], ipv6: [{address: 'fd00::2'}], mac: '02:00:5e:00:53:01', up: true}
+          eth1: {ipv4: [], ipv6: [], up: true}
+          docker0: {ipv4: [{address: 192.0.2.1}], ipv6: [], up: false}
+        """);
     flags.addAll(List.of("--facts", folder.resolve("f.yml").toString()));
-    assertThat(
-            rendered(
-                "{{ hosts.web1.facts.interfaces | list | join }} {{ ansible_interfaces | join }} {{ ansible_all_ipv6_addresses | join }}"))
-        .isEqualTo("eth0 eth0veth1 fd00::2");
+    assertThat(rendered("{{ hosts.web1.facts.interfaces | to_json }}"))
+        .isEqualTo("{\"eth0\": {\"ipv4\": [], \"ipv6\": [{\"address\": \"fd00::2\"}]}}");
+    assertThat(rendered("{{ ansible_interfaces | join }} {{ ansible_all_ipv6_addresses | join }}"))
+        .isEqualTo("eth0eth1docker0 fd00::2");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "hostvars[groups.web[1]].port | hostvars[\"web2\"] has no \"port\"",
+        "hostvars[groups.ungrouped[0]].port | groups.ungrouped has no \"0\": it is an empty list",
+        "hostvars[hidden].port | hostvars[...] has no \"port\""
+      })
+  void whatIsMissingIsNamedWithItsHostUnlessThatIsASecret(String expression, String message)
+      throws Exception {
+    write("inv/group_vars/all.yml", "hidden: !secret web2");
+    assertThat(problems(graphWith("{}", "!text \"{{ " + expression + " }}\""))).contains(message);
   }
 
   @Test
