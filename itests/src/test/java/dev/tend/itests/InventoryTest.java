@@ -10,7 +10,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The commands that read a graph as the hosts of its inventory. */
+/** The commands that read a graph as one host of its inventory, or as each. */
 class InventoryTest {
   @AutoClose private final TestSite site = new TestSite();
 

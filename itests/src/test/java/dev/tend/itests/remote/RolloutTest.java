@@ -188,7 +188,7 @@ class RolloutTest {
     String graph =
         """
         graph: g
-        inventory: inv/hosts.yml
+        inventory: inv
         resources:
           file:
           - {name: /srv/app, content: !text "{{ inventory_hostname }} {{ hostvars.db1.db.port }} {{ token }}"}

@@ -13,7 +13,7 @@ public enum Flag {
   VAR("--var NAME=VALUE", "Sets a variable. Repeatable."),
   VARS_FILE("--vars-file FILE", "Sets variables from a YAML or JSON file. Repeatable."),
   INVENTORY(
-      "--inventory -i FILE", "Ansible's inventory, as YAML or JSON, in place of the graph's."),
+      "--inventory -i FILE", "Ansible's inventory, a file or a folder, in place of the graph's."),
   ALL_HOSTS("--all-hosts", "Checks the graph as each host of its inventory."),
   FACTS("--facts FILE", "Takes the facts of another host from a YAML or JSON file."),
   IDENTITY(

@@ -28,7 +28,8 @@ public final class GraphSchema {
             "include", doc("Files or globs to read as part of this graph."),
             "on_remove", onRemove("each resource"),
             "inventory",
-                doc("The file of an Ansible inventory.").with("type", List.of("string", "null")),
+                doc("The file or folder of an Ansible inventory.")
+                    .with("type", List.of("string", "null")),
             "vars", variables("Variables."),
             "use", uses(meta),
             "params", parameters(),

@@ -202,7 +202,7 @@ final class GraphPreamble {
                   + " path, or with --inventory");
         }
       }
-      inventory = Inventory.read(file, place, inputs);
+      inventory = Inventory.read(file, place, arguments.graph(), inputs);
       if (context.isOnlyExamined()) {
         warnings = new InventoryWarnings(inventory, context.log());
         scope.evaluator().checkConditionsWith(warnings::checkCondition);

@@ -44,10 +44,11 @@ class AnsibleInventoryComparisonTest extends InventoryFixture {
 
     Map<String, Map<String, String>> expected = expectedOf(ansible);
     assertThat(expected).hasSizeGreaterThan(4 * SITES);
-    assertThat(variablesByHost("inv/hosts.yml")).isEqualTo(expected);
-    assertThat(variablesByHost("listed/hosts.json")).isEqualTo(expected);
+    assertThat(variablesByHost("inv")).isEqualTo(expected);
+    graphFile = "elsewhere/g.yaml";
+    assertThat(variablesByHost("../listed/hosts.json")).isEqualTo(expected);
     // An export joins a group's files with its inline variables, and so may change which one wins.
-    Map<String, Map<String, String>> exported = variablesByHost("exported/hosts.json");
+    Map<String, Map<String, String>> exported = variablesByHost("../exported/hosts.json");
     expected.forEach((name, variables) -> {
       assertThat(exported.get(name).keySet()).isEqualTo(variables.keySet());
       assertThat(exported.get(name).get("inline")).isEqualTo(variables.get("inline"));
@@ -66,7 +67,8 @@ class AnsibleInventoryComparisonTest extends InventoryFixture {
             inlineVariables(),
             "hosts",
             Map.of("s1h0", Map.of(), "[fd00::1]:2200", Map.of())));
-    write("inv/group_vars/all.yml", JsonWriter.toText(Map.of("a", "all")));
+    write("inv/group_vars/all.yml", JsonWriter.toText(Map.of("a", "all", "b", "all")));
+    write("group_vars/all.yml", JsonWriter.toText(Map.of("b", "graph", "c", "graph")));
     writeFiles("group_vars", "ungrouped");
     for (int site = 0; site < SITES; site++) {
       List<String> groups =
@@ -80,7 +82,15 @@ class AnsibleInventoryComparisonTest extends InventoryFixture {
         writeFiles("host_vars", "s" + site + name);
       }
     }
+    Map<String, Object> later = new LinkedHashMap<>();
+    for (String name : List.copyOf(root.keySet())) {
+      if (random.nextInt(3) == 0) {
+        later.put(name, root.remove(name));
+      }
+    }
     write("inv/hosts.yml", JsonWriter.toText(root));
+    write("inv/more/hosts", JsonWriter.toText(later));
+    write("inv/README.md", "Not an inventory.");
   }
 
   private Map<String, Object> group(String site, List<String> possibleChildren) {
@@ -117,8 +127,14 @@ class AnsibleInventoryComparisonTest extends InventoryFixture {
     return variables;
   }
 
-  /** Several may be written for one name, and some are of a sort that is passed over. */
+  /** Beside the inventory, and beside the graph. */
   private void writeFiles(String parent, String owner) throws IOException {
+    writeFilesAt("inv/" + parent + "/" + owner);
+    writeFilesAt(parent + "/" + owner);
+  }
+
+  /** Several may be written for one name, and some are of a sort that is passed over. */
+  private void writeFilesAt(String stem) throws IOException {
     List<String> names =
         random.nextBoolean()
             ? List.of("", ".yml", ".yaml", ".json")
@@ -134,14 +150,15 @@ class AnsibleInventoryComparisonTest extends InventoryFixture {
                 "/z.d/x.yml");
     for (String name : names) {
       if (random.nextInt(4) == 0) {
-        write("inv/" + parent + "/" + owner + name, JsonWriter.toText(variablesOfOneLayer()));
+        write(stem + name, JsonWriter.toText(variablesOfOneLayer()));
       }
     }
   }
 
   private String ansibleInventory(String... flags) throws Exception {
     List<String> words =
-        new ArrayList<>(List.of("ansible-inventory", "-i", "inv/hosts.yml", "--output", "out"));
+        new ArrayList<>(
+            List.of("ansible-inventory", "-i", "inv", "--playbook-dir", ".", "--output", "out"));
     words.addAll(List.of(flags));
     ProcessBuilder command =
         new ProcessBuilder(words).directory(folder.toFile()).redirectErrorStream(true);

@@ -71,6 +71,26 @@ class InventoryPackingTest extends InventoryFixture {
     assertThat(field(load(), 0, "value")).isEqualTo(here);
   }
 
+  @Test
+  void anInventorysFolderAndTheVariablesBesideTheGraphAreSentAsAnExcerptToo() throws Exception {
+    write("inv/more.yml", "db: {vars: {password: LEAK}}\nweb: {vars: {a: inline}}");
+    write("group_vars/web.yml", "{b: !secret {file: ../key}, unused: LEAK}");
+    write("host_vars/db1.yml", "password: LEAK");
+    write("key", "own");
+    write(
+        graphFile,
+        withValue("{}", "!text '{{ a }} {{ b }} {{ group_names | join }}'") + "inventory: inv");
+    assertThat(send()).doesNotContain("LEAK");
+    assertThat(((Value.Text) field(load(), 0, "value")).text()).isEqualTo("inline own prodweb");
+  }
+
+  @Test
+  void anotherHostsFileBesideTheGraphIsNotSent() throws Exception {
+    write("host_vars/db1.yml", "password: LEAK");
+    write(graphFile, graphWith("{}", "!template host_vars/db1.yml"));
+    assertThatThrownBy(this::send).hasMessageContaining("has other hosts' variables");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

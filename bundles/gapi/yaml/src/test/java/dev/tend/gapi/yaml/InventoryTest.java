@@ -278,10 +278,13 @@ class InventoryTest extends InventoryFixture {
   }
 
   @Test
-  void aMisspeltShortNameAndAFolderAreRefusedWithTheCure() throws Exception {
+  void aMisspeltShortNameAndAFolderWithoutHostsAreRefusedWithTheCure() throws Exception {
     write("inv/hosts.yml", "all: {hosts: web1.example.com}");
     host = "wbe1";
     assertThat(problems(graphWith("{}", "x"))).endsWith("add it there; did you mean \"web1\"?");
-    assertThat(problems("graph: g\ninventory: inv")).endsWith("as in inv/hosts.yml");
+    write("other/README.md", "");
+    assertThat(problems("graph: g\ninventory: other")).endsWith("add other/hosts.yml");
+    write("other/hosts.ini", "[web]\nweb1");
+    assertThat(problems("graph: g\ninventory: other")).contains("this inventory is INI");
   }
 }

@@ -133,7 +133,8 @@ public final class ExcerptWriter {
   private void writePlace(Place place) {
     Path file = Path.of(place.file());
     folders.add(file.resolveSibling(""));
-    Path relative = inventory.file().resolveSibling("").relativize(file);
+    Path relative =
+        inventory.file().toAbsolutePath().resolveSibling("").relativize(file.toAbsolutePath());
     Collections.addAll(words, relative.toString(), place.line(), place.column());
   }
 }

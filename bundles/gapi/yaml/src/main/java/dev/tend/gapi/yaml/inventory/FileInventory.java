@@ -10,23 +10,42 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 
-/** An inventory's file, with the {@code group_vars} and {@code host_vars} beside it. */
+/** An inventory's files, with the variables' folders beside them and beside the graph. */
 final class FileInventory implements Inventory {
-  private final Path file;
+  private final List<Path> files;
   private final GroupTree tree;
-  private final VariableFiles groupFiles;
-  private final VariableFiles hostFiles;
 
-  FileInventory(Path file, GroupTree tree, InputFiles inputs) throws InvalidGraphException {
-    this.file = file;
+  /** Each has the inventory's own folder, and then the graph's stronger one if that is another. */
+  private final List<VariableFiles> groupFiles;
+
+  private final List<VariableFiles> hostFiles;
+
+  FileInventory(InventorySources sources, Path graphFolder, GroupTree tree, InputFiles inputs)
+      throws InvalidGraphException {
+    files = sources.files();
     this.tree = tree;
-    groupFiles = new VariableFiles(file.resolveSibling("group_vars"), inputs);
-    hostFiles = new VariableFiles(file.resolveSibling("host_vars"), inputs);
+    groupFiles = foldersNamed("group_vars", sources.folder(), graphFolder, inputs);
+    hostFiles = foldersNamed("host_vars", sources.folder(), graphFolder, inputs);
+  }
+
+  private static List<VariableFiles> foldersNamed(
+      String name, Path inventoryFolder, Path graphFolder, InputFiles inputs)
+      throws InvalidGraphException {
+    Path own = inventoryFolder.resolve(name);
+    Path shared = graphFolder.resolve(name);
+    return VariableFiles.withoutLinks(own).equals(VariableFiles.withoutLinks(shared))
+        ? List.of(new VariableFiles(own, inputs))
+        : List.of(new VariableFiles(own, inputs), new VariableFiles(shared, inputs));
   }
 
   @Override
   public Path file() {
-    return file;
+    return files.getFirst();
+  }
+
+  @Override
+  public List<String> groupsOf(String host) {
+    return tree.groupsOf(host);
   }
 
   @Override
@@ -42,25 +61,35 @@ final class FileInventory implements Inventory {
     for (String group : groups) {
       layers.addAll(tree.variablesOfGroup(group));
     }
-    for (String group : groups) {
-      layers.addAll(groupFiles.of(group));
+    for (VariableFiles folder : groupFiles) {
+      layers.addAll(folder.of(ALL));
+    }
+    for (VariableFiles folder : groupFiles) {
+      for (String group : groups.subList(1, groups.size())) {
+        layers.addAll(folder.of(group));
+      }
     }
     layers.addAll(tree.variablesOfHost(host));
-    layers.addAll(hostFiles.of(host));
+    for (VariableFiles folder : hostFiles) {
+      layers.addAll(folder.of(host));
+    }
     return layers;
   }
 
+  /** The {@code host_vars} beside the graph are left out: they also serve other inventories. */
   List<Problem> unreadFiles() {
-    List<Problem> problems = new ArrayList<>(groupFiles.unread(groups().keySet(), "group"));
-    problems.addAll(hostFiles.unread(new LinkedHashSet<>(hosts()), "host"));
+    List<Problem> problems = new ArrayList<>();
+    groupFiles.forEach(folder -> problems.addAll(folder.unread(groups().keySet(), "group")));
+    problems.addAll(hostFiles.getFirst().unread(new LinkedHashSet<>(hosts()), "host"));
     return problems;
   }
 
   /** Whether a file or folder holds variables that are not this host's, by whatever link. */
   boolean isForOthers(Path path, String host) {
     Path real = VariableFiles.withoutLinks(path);
-    return VariableFiles.withoutLinks(file).startsWith(real)
-        || groupFiles.isForOthers(real, groups().keySet(), tree.groupsOf(host))
-        || hostFiles.isForOthers(real, hosts(), List.of(host));
+    return files.stream().anyMatch(file -> VariableFiles.withoutLinks(file).startsWith(real))
+        || groupFiles.stream()
+            .anyMatch(it -> it.isForOthers(real, groups().keySet(), groupsOf(host)))
+        || hostFiles.stream().anyMatch(it -> it.isForOthers(real, hosts(), List.of(host)));
   }
 }

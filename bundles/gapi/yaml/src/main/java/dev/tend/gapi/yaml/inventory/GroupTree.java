@@ -183,7 +183,7 @@ final class GroupTree {
     return members;
   }
 
-  /** A host's groups and their ancestors, weakest first. */
+  /** A host's groups and their ancestors, weakest first. So the first is "all". */
   List<String> groupsOf(String host) {
     List<Group> found = reachedFrom(host(host).groups(), false);
     found.sort(

@@ -44,6 +44,7 @@ final class InventoryExcerpt implements Inventory {
   private final Path file;
   private final Iterator<YamlNode> words;
   private final Map<String, List<String>> groups = new LinkedHashMap<>();
+  private final Map<String, List<String>> groupsByHost = new HashMap<>();
   private final Map<String, Map<String, YamlNode.Entry>> hosts = new HashMap<>();
 
   private InventoryExcerpt(Path file, List<YamlNode> words) {
@@ -70,9 +71,11 @@ final class InventoryExcerpt implements Inventory {
   private void readAll() {
     for (int left = number(); left > 0; left--) {
       List<String> members = new ArrayList<>();
-      groups.put(word(), members);
+      String group = word();
+      groups.put(group, members);
       for (int size = number(); members.size() < size; ) {
         members.add(word());
+        groupsByHost.computeIfAbsent(members.getLast(), _ -> new ArrayList<>()).add(group);
       }
     }
     for (int left = number(); left > 0; left--) {
@@ -140,6 +143,11 @@ final class InventoryExcerpt implements Inventory {
   @Override
   public Map<String, List<String>> groups() {
     return groups;
+  }
+
+  @Override
+  public List<String> groupsOf(String host) {
+    return groupsByHost.getOrDefault(host, List.of());
   }
 
   @Override

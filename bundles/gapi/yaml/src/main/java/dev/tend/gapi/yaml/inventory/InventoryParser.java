@@ -32,9 +32,12 @@ final class InventoryParser {
     tree = new GroupTree(Place.of(file.toString()));
   }
 
-  static GroupTree parse(Path file, String text) throws InvalidGraphException {
-    InventoryParser parser = new InventoryParser(file);
-    parser.readGroups(parser.rootOf(file, text));
+  /** Joins the texts of an inventory's files, of which a later one wins. */
+  static GroupTree parse(Path inventory, Map<Path, String> texts) throws InvalidGraphException {
+    InventoryParser parser = new InventoryParser(inventory);
+    for (Map.Entry<Path, String> file : texts.entrySet()) {
+      parser.readGroups(parser.rootOf(file.getKey(), file.getValue()));
+    }
     if (!parser.problems.isEmpty()) {
       throw new InvalidGraphException(parser.problems.toList());
     }

@@ -130,12 +130,8 @@ public final class InventoryVariables {
 
     private YamlNode groupNames() {
       if (groupNames == null) {
-        Set<String> names = new TreeSet<>();
-        for (Map.Entry<String, List<String>> group : inventory.groups().entrySet()) {
-          if (!group.getKey().equals(Inventory.ALL) && group.getValue().contains(host)) {
-            names.add(group.getKey());
-          }
-        }
+        Set<String> names = new TreeSet<>(inventory.groupsOf(host));
+        names.remove(Inventory.ALL);
         groupNames = list(names);
       }
       return groupNames;

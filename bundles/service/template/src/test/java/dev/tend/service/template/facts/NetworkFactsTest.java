@@ -91,7 +91,8 @@ class NetworkFactsTest {
     write("sys/class/net/veth1/uevent", "INTERFACE=veth1\n");
     List<NetworkFacts.Device> devices =
         Stream.of("eth1", "br0", "veth1")
-            .map(name -> new NetworkFacts.Device(name, true, "", 1, List.of(address("fe80::9", 64))))
+            .map(
+                name -> new NetworkFacts.Device(name, true, "", 1, List.of(address("fe80::9", 64))))
             .toList();
     assertThat(String.valueOf(NetworkFacts.gather(root, devices).get("interfaces")))
         .contains("eth1", "br0")
