@@ -49,6 +49,7 @@ public final class InputGuard {
   private volatile InputSnapshot accepted;
   private volatile @Nullable InputSnapshot current;
   private volatile @Nullable String waitingFor;
+  private boolean hasLookedForNewNames;
 
   /**
    * The first of the arguments is an input of every load, if it names a file or a folder.
@@ -135,6 +136,7 @@ public final class InputGuard {
   public <T, X extends Exception> T load(Load<T, X> load)
       throws X, InvalidGraphException, InterruptedException {
     long began = System.nanoTime();
+    hasLookedForNewNames = false;
     try {
       while (true) {
         signals.drainPermits();
@@ -177,9 +179,17 @@ public final class InputGuard {
     boolean settled = snapshot.isStillTrue();
     if (settled && snapshot.mayBeHalfwayThroughAnEdit()) {
       long end = System.nanoTime() + QUIET_NANOS;
+      boolean signalled = false;
       for (long left = QUIET_NANOS; settled && left > 0; left = end - System.nanoTime()) {
-        var _ = awaitSignal(left);
+        signalled |= awaitSignal(left);
         settled = snapshot.isStillTrue();
+      }
+      // What has gone may be back under a name that the snapshot lacks, as when a checkout renames
+      // a file in a folder that the load lists. One repeat is enough, and cannot starve a load.
+      if (settled && signalled && !hasLookedForNewNames) {
+        hasLookedForNewNames = true;
+        snapshot.discard("the graph's files are changing");
+        return false;
       }
     }
     if (settled) {

@@ -105,6 +105,10 @@ final class InputSnapshot {
     return false;
   }
 
+  synchronized void discard(String reason) {
+    block(reason, null, false);
+  }
+
   private void block(String reason, @Nullable Path file, boolean obeyed) {
     if (obstacle == null) {
       obstacle = reason;

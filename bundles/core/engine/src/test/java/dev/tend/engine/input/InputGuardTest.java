@@ -110,6 +110,23 @@ class InputGuardTest {
   }
 
   @Test
+  void aFileThatComesBackUnderAnotherNameDuringTheLoadIsNotLeftOut() throws Exception {
+    guard.load(this::both);
+    Files.delete(part);
+    Path renamed = folder.resolve("renamed");
+    String result =
+        guard.load(() -> {
+          guard.signal();
+          if (Files.exists(renamed)) {
+            return read(graph) + read(renamed);
+          }
+          Files.writeString(renamed, "p2");
+          return read(graph);
+        });
+    assertThat(result).isEqualTo("g1p2");
+  }
+
+  @Test
   void aFileThatAnEditorHadMovedAwayDuringTheLoadIsNotLeftOut() throws Exception {
     guard.load(this::both);
     Path away = Files.move(part, folder.resolve("part~"));
