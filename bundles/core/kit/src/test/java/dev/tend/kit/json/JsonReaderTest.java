@@ -80,7 +80,7 @@ class JsonReaderTest {
           [] => it is not a JSON object
           {} {} => more follows its JSON object
           {"a": "café"} => it is not valid JSON at line 1, column
-          {"a": 1e99999999999} => its JSON is nested more than 100 deep, or has a huge number
+          {"a": 1e99999999999} => its JSON is nested more than 200 deep, or has a huge number
           """)
   void anObjectThatCannotBeReadIsAFailure(String json, String message) {
     assertThatExceptionOfType(Failure.class)
