@@ -153,6 +153,10 @@ class AnsibleInventoryComparisonTest extends InventoryFixture {
         write(stem + name, JsonWriter.toText(variablesOfOneLayer()));
       }
     }
+    // Tend refuses a folder that hides a file and holds no variables itself.
+    if (Files.isDirectory(folder.resolve(stem)) && Files.exists(folder.resolve(stem + ".yml"))) {
+      write(stem + "/m.yml", JsonWriter.toText(variablesOfOneLayer()));
+    }
   }
 
   private String ansibleInventory(String... flags) throws Exception {

@@ -30,6 +30,14 @@ class InventoryTest extends InventoryFixture {
   }
 
   @Test
+  void aFolderWithoutVariablesThatHidesAFileIsRefused() throws Exception {
+    write("inv/group_vars/web/.gitkeep", "");
+    write("inv/group_vars/web.yml", "a: inventory");
+    assertThat(problems(graphWith("{a: graph}", "!var a")))
+        .endsWith("group_vars/web: this folder holds no variables, and hides web.yml; remove it");
+  }
+
+  @Test
   void theFlagWinsOverTheGraphsOwnInventory() throws Exception {
     flags.addAll(List.of("--inventory", write("other.json", "{\"x\": [\"web1\"]}").toString()));
     assertThat(rendered("{{ group_names | join }}")).isEqualTo("x");

@@ -135,6 +135,14 @@ final class VariableFiles {
     if (names.contains(name)) {
       collect(folder.resolve(name), 0, files);
     }
+    for (String ending : ENDINGS) {
+      // "git mv" leaves an empty folder in one checkout, which would then differ from all others.
+      if (files.isEmpty() && name.equals(owner) && names.contains(owner + ending)) {
+        throw new InvalidGraphException(
+            Place.of(folder.resolve(name).toString()),
+            "this folder holds no variables, and hides " + owner + ending + "; remove it");
+      }
+    }
     return files;
   }
 
