@@ -47,7 +47,7 @@ class LimitsTest {
             "64 MiB of text",
             using("!text '{% set a = \"x\" %}" + "{% set a = a ~ a %}".repeat(40) + "'")),
         arguments("1,000,000 items", using("!text '{{ range(999999999) }}'")),
-        arguments("50 deep", using("!text '{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}'")),
+        arguments("100 deep", using("!text '{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}'")),
         arguments("1 MiB", using("!secret {cmd: [head, -c, 99M, /dev/zero]}")),
         arguments(
             "1 MiB", "resources: {file: [{name: '@@/a', content: " + "x".repeat(3 << 19) + "}]}"));

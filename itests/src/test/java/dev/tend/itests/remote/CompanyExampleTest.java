@@ -39,7 +39,7 @@ class CompanyExampleTest {
   void theGuidesCommandsBringUpAShopThatAnswersFromItsDatabase() throws IOException {
     site.shell("cp -r '" + EXAMPLE + "' company");
     giveTheHostsTheExamplesNamesAndAddresses();
-    String[] guide = Files.readString(GUIDE).split("## Rolling out to fifty");
+    String[] guide = Files.readString(GUIDE).split("## Rolling out to fifty", -1);
 
     follow(guide[0]);
 

@@ -36,11 +36,11 @@ final class BarrierRefreshes {
     }
   }
 
-  /** Has an action that is under way notify the resources behind barriers directly. */
-  static void promiseDirectly(Job job, SchedulerState state) {
+  /** The same ids, with each barrier replaced by the resources that it notifies. */
+  static List<ResourceId> resourcesBehind(List<ResourceId> notified, SchedulerState state) {
     List<ResourceId> targets = new ArrayList<>();
     Set<ResourceId> seen = new HashSet<>();
-    Deque<ResourceId> open = new ArrayDeque<>(job.promised);
+    Deque<ResourceId> open = new ArrayDeque<>(notified);
     for (ResourceId id = open.poll(); id != null; id = open.poll()) {
       if (seen.add(id)) {
         ResourceNode node = state.dependencies.find(id);
@@ -51,8 +51,6 @@ final class BarrierRefreshes {
         }
       }
     }
-    targets.forEach(state.refreshes::actionStarting);
-    job.promised.forEach(id -> state.refreshes.actionEnded(id, false));
-    job.promised = targets;
+    return targets;
   }
 }

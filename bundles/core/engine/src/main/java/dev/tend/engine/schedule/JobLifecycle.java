@@ -244,6 +244,16 @@ final class JobLifecycle {
     state.commands.act(jobs);
   }
 
+  /** Has the actions that are under way notify the resources behind barriers directly. */
+  void notifyPastBarriers() {
+    for (Job job : running()) {
+      List<ResourceId> targets = BarrierRefreshes.resourcesBehind(job.promised, state);
+      targets.forEach(state.refreshes::actionStarting);
+      job.promised.forEach(id -> state.refreshes.actionEnded(id, false));
+      job.promised = targets;
+    }
+  }
+
   private void enterPhase(Job job, Job.Phase phase) {
     if (job.phase == Job.Phase.CHECKING) {
       batches.countCheck(job, -1);

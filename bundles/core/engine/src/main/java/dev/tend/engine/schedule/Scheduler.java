@@ -68,7 +68,7 @@ public final class Scheduler {
   private void replace(CompiledGraph graph, StoredState stored, boolean retriesFailures) {
     if (passesRefreshesThroughBarriers()) {
       BarrierRefreshes.passAllOn(state);
-      jobs.running().forEach(job -> BarrierRefreshes.promiseDirectly(job, state));
+      jobs.notifyPastBarriers();
     }
     state.graphNumber++;
     state.noteActivity();

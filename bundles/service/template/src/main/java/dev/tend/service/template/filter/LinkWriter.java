@@ -47,7 +47,7 @@ record LinkWriter(long maxLabelLength, String attributes, List<String> otherSche
     StringBuilder text = new StringBuilder();
     int copied = 0;
     for (Matcher word = WORD.matcher(escaped); word.find(); copied = word.end()) {
-      long length = word.end() - word.start();
+      long length = (long) word.end() - word.start();
       text.append(escaped, copied, word.start());
       // At worst, the patterns take time by the square of the word's length.
       call.state().countSteps(1 + (length > MAX_ADDRESS_LENGTH ? 0 : length * length / 100));
