@@ -61,9 +61,12 @@ final class JobSemaphores {
 
   /** Takes all the node's semaphores, or gives null and queues it at one that is full. */
   @Nullable List<Semaphore> acquire(ResourceNode node) {
-    List<Semaphore> wanted = semaphoresOf(node.step);
     boolean hasWaited = node.equals(admitted);
     admitted = null;
+    // In a large graph most jobs wait for their kind, so their other semaphores are not made yet.
+    Semaphore ofKind = semaphores.get(node.id().kind());
+    List<Semaphore> wanted =
+        ofKind == null || ofKind.hasRoomFor(node) ? semaphoresOf(node.step) : List.of(ofKind);
     for (Semaphore semaphore : wanted) {
       // A stream of editors must not keep an owner that is waiting from ever having its turn.
       if (!semaphore.hasRoomFor(node)

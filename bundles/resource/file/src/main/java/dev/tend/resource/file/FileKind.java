@@ -20,6 +20,7 @@ import dev.tend.resource.file.spec.FileMode;
 import dev.tend.resource.file.spec.FileSpec;
 import dev.tend.resource.file.spec.FileSpecRules;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -95,11 +96,12 @@ public final class FileKind implements Resource<FileSpec>, Confinable<FileSpec> 
   public Uids uids(FileSpec want) {
     // Another file resource can change this one's source or tree, but never its single entry.
     boolean shared = want.source().isPresent() || want.managesTree();
+    Path location = want.location();
     Uids uids =
-        Uids.ownsPath(want.location())
+        Uids.ownsPath(location)
             .rechecked(shared ? Recheck.AFTER_ANY_CHANGE : Recheck.AFTER_OTHER_KINDS);
     if (want.dictatesContent() || want.isAbsent()) {
-      uids = uids.touches(Uid.content(want.location()));
+      uids = uids.touches(Uid.content(location));
     }
     if (want.isAbsent()) {
       return uids.absent();
