@@ -54,8 +54,19 @@ final class FelixContainer {
     return program;
   }
 
+  /**
+   * A stopped bundle can load no more classes, so any of its threads that is still at work may die
+   * of that. The command has ended by now, and such a death is not reported.
+   */
   void stop() throws BundleException, InterruptedException {
+    Thread.setDefaultUncaughtExceptionHandler(new SilentHandler());
     felix.stop();
     felix.waitForStop(MILLIS_TO_STOP);
+  }
+
+  /** A class and no lambda, which every run would have to link. */
+  private static final class SilentHandler implements Thread.UncaughtExceptionHandler {
+    @Override
+    public void uncaughtException(Thread thread, Throwable cause) {}
   }
 }

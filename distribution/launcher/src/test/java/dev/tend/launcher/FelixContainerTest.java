@@ -1,0 +1,40 @@
+package dev.tend.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FelixContainerTest {
+  private final PrintStream standardError = System.err;
+
+  @AfterEach
+  void restore() {
+    System.setErr(standardError);
+    Thread.setDefaultUncaughtExceptionHandler(null);
+  }
+
+  @Test
+  void aThreadThatOutlivesItsBundlePrintsNoStackTrace(@TempDir Path cache) throws Exception {
+    FelixContainer container = new FelixContainer(cache);
+    assertThat(outputOfADyingThread()).contains("NoClassDefFoundError");
+    container.stop();
+    assertThat(outputOfADyingThread()).isEmpty();
+  }
+
+  private static String outputOfADyingThread() throws InterruptedException {
+    var output = new ByteArrayOutputStream();
+    System.setErr(new PrintStream(output, true, UTF_8));
+    Runnable loadsAClass =
+        () -> {
+          throw new NoClassDefFoundError();
+        };
+    Thread.startVirtualThread(loadsAClass).join();
+    return output.toString(UTF_8);
+  }
+}
