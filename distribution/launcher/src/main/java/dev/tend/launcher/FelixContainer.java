@@ -64,7 +64,7 @@ final class FelixContainer {
     felix.waitForStop(MILLIS_TO_STOP);
   }
 
-  /** A class and no lambda, which every run would have to link. */
+  /** It is a named class because linking a lambda would slow every command down. */
   private static final class SilentHandler implements Thread.UncaughtExceptionHandler {
     @Override
     public void uncaughtException(Thread thread, Throwable cause) {}

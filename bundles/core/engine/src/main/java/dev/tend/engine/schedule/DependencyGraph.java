@@ -65,7 +65,7 @@ final class DependencyGraph {
     return order;
   }
 
-  /** In the same order. */
+  /** The nodes that are barriers, each after those that it depends on. */
   List<ResourceNode> barriers() {
     return barriers;
   }
@@ -75,7 +75,8 @@ final class DependencyGraph {
   }
 
   /**
-   * The uses of roles that declare it. One that was collected since the last switch has its own.
+   * The uses of roles that declare the node. A resource that was collected since the last switch is
+   * not in the index yet, so its use is read from its declaration.
    */
   List<RoleUse> roleUsesOf(ResourceNode node) {
     List<RoleUse> uses = roleUses.get(node.id());

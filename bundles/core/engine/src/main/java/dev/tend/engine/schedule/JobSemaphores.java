@@ -63,7 +63,7 @@ final class JobSemaphores {
   @Nullable List<Semaphore> acquire(ResourceNode node) {
     boolean hasWaited = node.equals(admitted);
     admitted = null;
-    // In a large graph most jobs wait for their kind, so their other semaphores are not made yet.
+    // Most jobs of a large graph find their kind's semaphore full, so it is tried before the rest.
     Semaphore ofKind = semaphores.get(node.id().kind());
     List<Semaphore> wanted =
         ofKind == null || ofKind.hasRoomFor(node) ? semaphoresOf(node.step) : List.of(ofKind);

@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class StatusReport {
   private final Map<ResourceNode, String> blockReasons = new HashMap<>();
 
-  private final SchedulerState scheduler;
+  private final SchedulerState schedulerState;
 
   private final long since;
 
-  private StatusReport(SchedulerState scheduler, long since) {
+  private StatusReport(SchedulerState schedulerState, long since) {
     this.since = since;
-    this.scheduler = scheduler;
+    this.schedulerState = schedulerState;
   }
 
   /** Changes made before {@code since} are left out. */
@@ -124,7 +124,7 @@ final class StatusReport {
     return new Status.Entry(
         state,
         outcome,
-        scheduler.pausedResources.contains(node.id()),
-        scheduler.dependencies.roleUsesOf(node));
+        schedulerState.pausedResources.contains(node.id()),
+        schedulerState.dependencies.roleUsesOf(node));
   }
 }
